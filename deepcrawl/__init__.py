@@ -1,0 +1,1 @@
+"""Get the database behind a site's search forms."""

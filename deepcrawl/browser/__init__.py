@@ -1,0 +1,1 @@
+"""Chromium: finding it, leasing its pages, waiting on them and reading them."""

@@ -1,0 +1,55 @@
+"""The deepcrawl command: our own commands, and every Scrapy command from any folder."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from deepcrawl.errors import DeepcrawlError
+
+# Listed here, not read from the modules, so that --help imports nothing heavy.
+COMMANDS = {
+    "demo": "serve the bundled sample sites",
+    "inspect": "show the forms, records and next link of pages, submitting nothing",
+}
+_USAGE = """\
+usage: deepcrawl COMMAND [options]
+
+  crawl     get the records behind a site's search forms:
+            deepcrawl crawl forms -a url=URL -O out.jsonl
+{commands}
+
+Every other Scrapy command works too. `deepcrawl COMMAND --help` lists a command's options."""
+
+
+def main() -> None:
+    name = sys.argv[1] if sys.argv[1:] else "--help"
+    if name in ("-h", "--help"):
+        print(_USAGE.format(commands="\n".join(f"  {n:<9} {t}" for n, t in COMMANDS.items())))
+    elif name in COMMANDS:
+        sys.exit(_run_own(name, sys.argv[2:]))
+    else:
+        _run_scrapy()
+
+
+def _run_own(name: str, argv: list[str]) -> int:
+    command = import_module(f"deepcrawl.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"deepcrawl {name}", description=COMMANDS[name])
+    command.add_arguments(parser)
+    try:
+        status: int = command.run(parser.parse_args(argv))
+    except DeepcrawlError as error:
+        print(f"deepcrawl: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _run_scrapy() -> None:
+    from scrapy.cmdline import execute
+
+    os.environ.setdefault("SCRAPY_SETTINGS_MODULE", "deepcrawl.settings")
+    execute()

@@ -1,0 +1,1 @@
+"""Which links lead to forms, and which forms are searches."""

@@ -1,0 +1,1 @@
+"""Subject profiles: one TOML file each."""

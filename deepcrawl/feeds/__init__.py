@@ -1,0 +1,1 @@
+"""Writing records to Scrapy's feeds."""

@@ -1,0 +1,1 @@
+"""Running a crawl: sites, their forms, and each form's queries."""

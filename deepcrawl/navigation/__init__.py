@@ -1,0 +1,1 @@
+"""Pages over HTTP and in the browser, the Kleene-star loop, and the host policy."""

@@ -1,0 +1,1 @@
+"""Which queries to send, and how complete their answers are."""

@@ -1,0 +1,1 @@
+"""What a result page says: its records, its counts and its next step."""

@@ -1,0 +1,1 @@
+"""From a page's snapshot to its forms and their schema trees."""

@@ -1,0 +1,1 @@
+"""The two-layer hidden Markov model that cuts a form into query conditions."""

@@ -1,0 +1,1 @@
+"""From a filled form to the request that a browser would send."""

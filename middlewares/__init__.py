@@ -1,0 +1,1 @@
+"""The downloader middlewares, installed as deepcrawl.middlewares."""

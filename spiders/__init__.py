@@ -1,0 +1,1 @@
+"""The spiders, installed as deepcrawl.spiders."""
