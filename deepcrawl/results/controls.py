@@ -1,0 +1,99 @@
+"""Links and buttons: what they say, where they lead, and whether they may be used."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import islice
+from urllib.parse import unquote
+
+from deepcrawl.lexicon import phrases, table
+from deepcrawl.results.document import Document, Element
+from deepcrawl.results.model import Step
+from deepcrawl.results.text import hints, shown, xpath_of
+
+_BUTTON_TYPES = ("submit", "button", "image")
+_COMMAND = re.compile(r"(?:^|[?&;])(?:\W|%40)?(?:action|do|cmd|op|act|mode|task)=([^&]*)", re.I)
+
+
+@cache
+def hint_words(name: str) -> frozenset[str]:
+    return frozenset(table("paging")[name])
+
+
+def is_control(element: Element) -> bool:
+    tag = element.tag
+    if tag == "input":
+        return (element.get("type") or "").lower() in _BUTTON_TYPES
+    if tag == "a" and element.get("href") is not None:
+        return True
+    return tag == "button" or element.get("onclick") is not None or _has_control_role(element)
+
+
+def _has_control_role(element: Element) -> bool:
+    return element.get("role") in ("button", "link") or element.get("tabindex") == "0"
+
+
+def caption(element: Element) -> str:
+    if element.tag == "input":
+        return (element.get("value") or element.get("alt") or "").strip()
+    return shown(element)
+
+
+def wrappers(element: Element) -> list[Element]:
+    """The element and the few ancestors that hold nothing else."""
+    found = [element]
+    for parent in islice(element.iterancestors(), 2):
+        if len(parent) > 1 or (parent.text or "").strip() or (found[-1].tail or "").strip():
+            break
+        found.append(parent)
+    return found
+
+
+def is_disabled(element: Element) -> bool:
+    return any(
+        node.get("disabled") is not None
+        or node.get("aria-disabled") == "true"
+        or not hint_words("disabled_hints").isdisjoint(_plain_classes(node))
+        for node in wrappers(element)
+    )
+
+
+def _plain_classes(element: Element) -> set[str]:
+    # A class such as "disabled:opacity-50" styles a state that the element need not be in.
+    classes = (element.get("class") or "").lower().split()
+    return {word for name in classes if ":" not in name for word in re.split("[-_]", name)}
+
+
+def target(element: Element, document: Document) -> str | None:
+    """Where a plain link leads; None when a script or a form decides."""
+    href = (element.get("href") or "").strip()
+    if element.tag not in ("a", "link") or not href or href.startswith("#"):
+        return None
+    return document.absolute(href) or None
+
+
+def is_unsafe(element: Element) -> bool:
+    """Whether using it might change something: judged by its words and by what it calls."""
+    said = [caption(element), element.get("title", ""), element.get("name", "")]
+    address = element.get("href") or element.get("formaction") or ""
+    if element.tag in ("button", "input") and not address:
+        form = next(element.iterancestors("form"), None)
+        address = "" if form is None else form.get("action", "")
+    address = unquote(address)
+    said += _COMMAND.findall(address)
+    unsafe = phrases("paging", "unsafe")
+    if any(map(unsafe.within, said)) or element.get("data-method", "get").lower() != "get":
+        return True
+    segments = address.partition("?")[0].split("/")
+    return any(phrases("paging", "unsafe_paths").equal(s.partition(".")[0]) for s in segments)
+
+
+def surroundings(element: Element, levels: int) -> frozenset[str]:
+    nodes = (element, *islice(element.iterancestors(), levels))
+    return frozenset().union(*(hints(node) for node in nodes if node.tag not in ("body", "html")))
+
+
+def step_of(element: Element, document: Document) -> Step:
+    text = caption(element) or element.get("aria-label") or element.get("title") or ""
+    return Step(xpath_of(element), text, element.get("href"), target(element, document))

@@ -1,0 +1,104 @@
+"""The number of matches that a page states."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from deepcrawl.lexicon import table
+from deepcrawl.results.model import Total
+
+_NUMBER = r"(?<![\w.,$€£-])(?:\d{1,3}(?:[,.' ’]\d{3})+|\d{1,12})(?![.,]?\d)"
+_LONGEST = 250
+_DIGIT = re.compile(r"\d")
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|„[^“]*“')
+
+
+@dataclass(frozen=True)
+class Count:
+    total: int
+    exact: bool
+    strength: int  # 3 with a range, 2 beside a word such as "results", 1 beside any noun
+    shown: int | None = None  # the rows on this page, by the stated range
+
+
+def stated(lines: Iterable[str]) -> list[Count]:
+    return [count for line in lines if len(line) <= _LONGEST and (count := _count(line))]
+
+
+def total_of(counts: list[Count], rows: int) -> Total | None:
+    """The best supported count. Where the page disagrees with itself, it is not exact."""
+    possible = [count for count in counts if count.total >= rows or not count.exact]
+    if not possible:
+        return None
+    best = max(possible, key=lambda count: (count.strength, count.shown == rows))
+    rivals = {count.total for count in possible if count.strength == best.strength}
+    if len(rivals) > 1 and best.strength == 1:
+        return None
+    return Total(best.total, best.exact and len(rivals) == 1)
+
+
+@lru_cache(maxsize=4096)
+def _count(line: str) -> Count | None:
+    if not _DIGIT.search(line):
+        return None
+    text = _QUOTED.sub("“”", line.lower())
+    for strength, pattern in _patterns():
+        for match in pattern.finditer(text):
+            found = match.groupdict()
+            before, after = text[: match.start()], text[match.end() :]
+            if _word("page", r"(?:^|\W)(?:{})\W*$").search(before) and not found.get("last"):
+                continue
+            if _word("page", r"\s*(?:per |a |/ ?|pro |par |por )?(?:{})\b(?! \d)").match(after):
+                continue
+            if re.search(r"\b(?:first|top|next|previous|last|show|only|to|ersten) $", before):
+                continue
+            total = _integer(found["total"])
+            shown = None
+            if found.get("last"):
+                first, last = _integer(found["first"]), _integer(found["last"])
+                if first > last + 1 or (first > total + 1 and not found["about"]):
+                    continue
+                shown = min(last, total) - max(first, 1) + 1
+            return Count(total, not (found["about"] or found["plus"]), strength, shown)
+    return None
+
+
+def _integer(text: str) -> int:
+    return int("".join(filter(str.isdecimal, text)))
+
+
+@cache
+def _word(name: str, form: str) -> re.Pattern[str]:
+    return re.compile(form.format(table("results_notices")["totals"][name]))
+
+
+@cache
+def _patterns() -> list[tuple[int, re.Pattern[str]]]:
+    w = table("results_notices")["totals"]
+    total = rf"(?:(?:{w['exactly']}) )?(?P<about>(?:{w['about']}) ?)?(?P<total>{_NUMBER})(?P<plus> ?\+)?"
+    last = _NUMBER.partition(")")[2]
+    span = (
+        rf"(?P<first>{_NUMBER}) ?(?:[-–—~]|\.\.+|to|through|bis|à|a|al|tot|t/m) ?(?P<last>{last})"
+    )
+    noun = r"(?:[^\W\d]+ )"
+    sources = [
+        (3, rf"{span} {noun}{{0,2}}?\(?(?:{w['of']}) {total}"),
+        (
+            2,
+            rf"(?:showing|displaying|viewing) (?:the )?(?:first |top )?{_NUMBER} {noun}?(?:{w['of']}) {total}",
+        ),
+        (2, rf"{_NUMBER} (?:out of|of|von|sur) {total} (?:{w['things']})\b"),
+        (2, rf"{total} {noun}?(?:{w['things']})\b"),
+        (2, rf"{total} {noun}{{0,3}}?(?:{w['found']})\b"),
+        (2, rf"\b(?:{w['found']}):? {total}(?![:/%-])"),
+        (
+            2,
+            rf"^(?:\w+ ){{0,2}}(?:{w['total']})(?: (?:{w['things']}|found))? ?[:(] ?{total}\)?(?:$|[ .] ?[^\W\d]{{4}}|\.$)",
+        ),
+        (2, rf"(?:共|全|約|约|총) ?{total.replace(_NUMBER, last)} ?(?:件|条|個|个|건)"),
+        (1, rf"^{total} [^\W\d]{{3,}}s(?: (?:for|from|in|on|where) .*|\.)?$"),
+    ]
+    return [(strength, re.compile(source)) for strength, source in sources]

@@ -1,0 +1,58 @@
+"""A quick look at what sort of value a text is, for cutting and naming columns."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from deepcrawl.lexicon import fold, phrases, table
+
+_SIGN = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₴₪฿₫]|USD|EUR|GBP|CHF|CAD|AUD|[NSD][OEK]K|kr\.?|zł|Kč|руб\.?|円|元)"
+_NUMBER = r"[-+−]?\d[\d.,' ]*"
+_PATTERNS = {
+    "price": rf"{_SIGN} ?{_NUMBER}(?: ?[A-Z]{{2,3}})?\*?|{_NUMBER}(?:,-)? ?{_SIGN}(?: ?\d\d)?\*?",
+    "date": r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2})(?:[ T,]+\d\d?:\d\d.{0,12})?",
+    "time": r"\d\d?:\d\d(?::\d\d)?(?: ?[apAP]\.?[mM]\.?)?",
+    "number": r"[-+−]?\d+(?:[.,]\d+)*",
+    "email": r"[\w.+-]+@[\w-]+\.[\w.-]+",
+    "address": r"(?:https?://|www\.|/)\S+",
+    "phone": r"\+?\(?\d{1,4}\)?[ .-]\d[\d ()./-]{6,16}",
+}
+_KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
+_LONGEST = 200
+
+
+def kind_of(text: str) -> str:
+    """One of the pattern names, "age" for a relative time, or ""."""
+    if len(text) > _LONGEST:
+        return ""
+    if match := _KIND.fullmatch(text):
+        return match.lastgroup or ""
+    if len(text) < 40 and _is_written_date(text):
+        return "date"
+    return "age" if len(text) < 40 and phrases("values", "ago").within(text) else ""
+
+
+def is_single_value(text: str) -> bool:
+    """Whether it is one value however the markup cuts it, as a price with raised cents is."""
+    kind = kind_of(text)
+    if kind == "price":
+        return not re.search(r"[.,]\d\d \d", text)
+    return kind in ("date", "time", "email", "address")
+
+
+def _is_written_date(text: str) -> bool:
+    words = [word for word in fold(text).split() if not word[0].isdigit()]
+    months = sum(word in _month_words() for word in words)
+    return (
+        months == 1
+        and len(words) <= 2
+        and any(map(str.isdigit, text))
+        and all(word in _month_words() or word in table("values")["date_fillers"] for word in words)
+    )
+
+
+@cache
+def _month_words() -> frozenset[str]:
+    names = [fold(name) for name in table("values")["months"]]
+    return frozenset(names) | {name[:3] for name in names} | {"sept"}

@@ -1,0 +1,229 @@
+"""The control that leads to the next page of a list."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import islice
+from urllib.parse import urldefrag
+
+from lxml import etree
+
+from deepcrawl.lexicon import fold, phrases, table
+from deepcrawl.results.controls import (
+    caption,
+    hint_words,
+    is_control,
+    is_disabled,
+    is_unsafe,
+    step_of,
+    surroundings,
+    target,
+    wrappers,
+)
+from deepcrawl.results.document import Document, Element
+from deepcrawl.results.model import Step
+from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
+from deepcrawl.results.sizes import larger_page
+from deepcrawl.results.text import hints, is_hidden, words_of
+
+__all__ = ["larger_page", "next_step"]
+
+_ENOUGH = 3.0
+_LONGEST_CAPTION = 40
+_SCRIPTED = etree.XPath("//@onclick/parent::*[not(self::a or self::button or self::input)]")
+_PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\d+", re.I)
+_PARAMETER = re.compile(r"[?&;]([^=&;]+)=([^&;#]+)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?(?:/|%2F|\.)\d\d?(?:/|%2F|\.)\d{4}", re.I)
+
+
+@dataclass(frozen=True)
+class _Wording:
+    weight: float = 0.0
+    vetoed: bool = False  # it names another step: back, last, the next day
+
+
+def next_step(document: Document) -> Step | None:
+    worded, numbers = _candidates(document)
+    numbered = pagers(numbers, document)
+    scores = {element: _score(element, w, numbered, document) for element, w in worded.items()}
+    for pager in numbered:
+        if pager.following is not None:
+            scores[pager.following] = _score_number(pager, pager.following, document)
+    ended = [e for e, weight in worded.items() if weight >= 2 and _ends_list(e, numbered)]
+    here = {urldefrag(document.url).url}
+    here |= {target(e, document) or "" for p in numbered if p.marked for e in p.passed}
+    for element in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[element] < _ENOUGH:
+            break
+        url = target(element, document)
+        if url and urldefrag(url).url in here and not _is_scripted(element):
+            continue
+        if ended and element not in worded and not url:
+            continue
+        if not is_disabled(element) and not is_unsafe(element):
+            return step_of(element, document)
+    return None
+
+
+def _is_scripted(element: Element) -> bool:
+    return element.get("onclick") is not None and element.get("href") in ("", "#")
+
+
+def _ends_list(element: Element, numbered: list[Pager]) -> bool:
+    return is_disabled(element) and _pager_around(element, numbered) is not None
+
+
+def _candidates(document: Document) -> tuple[dict[Element, float], list[Element]]:
+    """Controls that say "next" in some way, with the weight of that; and numbered ones."""
+    worded: dict[Element, float] = {}
+    numbers: list[Element] = []
+    root = document.root
+    for element in (*root.iter("a", "button", "input", "link"), *_SCRIPTED(root)):  # type: ignore[misc]
+        if element.tag == "link":
+            if "next" in (element.get("rel") or "").lower().split() and element.get("href"):
+                worded[element] = 1.5
+            continue
+        text = caption(element)
+        if len(text) < 16 and PAGE_NUMBER.fullmatch(text):
+            if is_control(element):
+                numbers.append(element)
+        elif (weight := _weight(element, text)) and (element.tag == "a" or is_control(element)):
+            worded[element] = weight
+    return worded, numbers
+
+
+def _weight(element: Element, text: str) -> float:
+    plain = len(text) > 3 and element.keys() == ["href"]
+    if plain and not _cue().search(text.lower()) and not _cue().search(_wrapper_class(element)):
+        return 0.0
+    images = list(element.iter("img")) if not text else []
+    said = [text, element.get("aria-label"), element.get("title")]
+    said += [image.get(name) for image in images for name in ("alt", "title")]
+    wordings = [_wording(words) for words in said if words]
+    weight = max((wording.weight for wording in wordings), default=0.0)
+    if any(wording.vetoed for wording in wordings) and _wording(text).weight < 3.5:
+        return 0.0
+    names = [element.get("class"), element.get("id"), element.get("name"), _wrapper_class(element)]
+    if len(text) <= 3:
+        names += [inner.get("class") for inner in element.iterdescendants()]
+        names += [(e.get("src") or "").rpartition("/")[2][-40:] for e in (element, *images)]
+    named = words_of(" ".join(filter(None, names)))
+    if not hint_words("next_hints").isdisjoint(named):
+        weight += 2.0 if len(text) <= 3 else 1.0
+    elif not hint_words("back_hints").isdisjoint(named) and weight < 2:
+        return 0.0
+    elif not text and not hint_words("arrow_hints").isdisjoint(named):
+        weight += 0.8
+    if "next" in (element.get("rel") or "").lower().split():
+        weight += 3.0 if weight >= 2 or len(text) <= 3 else 1.0
+    return weight
+
+
+def _wrapper_class(element: Element) -> str:
+    parent = element.getparent()
+    return parent.get("class") or "" if parent is not None and len(parent) == 1 else ""
+
+
+@cache
+def _cue() -> re.Pattern[str]:
+    """A quick test that spares most links the closer look."""
+    lists = ("next", "older", "more", "bare_more", "arrows", "double_arrows")
+    starts = {word.lower()[:4] for name in lists for word in table("paging")[name]}
+    return re.compile("|".join(map(re.escape, sorted(starts))))
+
+
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> _Wording:
+    if len(text) > _LONGEST_CAPTION:
+        return _Wording()
+    signs = text.replace(" ", "").strip("[]()\ufe0e\ufe0f")
+    if signs in hint_words("arrows"):
+        return _Wording(1.5)
+    if signs in hint_words("double_arrows"):
+        return _Wording(1.0)
+    words = fold(text)
+    for name, weight in (("older", 3.2), ("next", 3.0), ("more", 2.5), ("bare_more", 0.9)):
+        if found := phrases("paging", name).found_in(text):
+            rest = words.replace(found[0], " ", 1)
+            if phrases("paging", "other_steps").within(text) and name != "older":
+                return _Wording(vetoed=True)
+            others = [word for word in rest.split() if not word.isdigit()]
+            if len(found[0]) > 12 and not found[0].isascii() and " " not in found[0]:
+                continue  # a sentence in a script without spaces
+            if all(map(phrases("paging", "fillers").equal, others)):
+                return _Wording(weight + 0.5 * (bool(rest.strip()) and name == "next"))
+    return _Wording(vetoed=phrases("paging", "back").within(text))
+
+
+def _score(element: Element, weight: float, numbered: list[Pager], document: Document) -> float:
+    url = target(element, document)
+    around = surroundings(element, 4)
+    pager = _pager_around(element, numbered)
+    paged = url is not None and _looks_paged(url)
+    score = weight + 1.6 * paged
+    if pager or _in_named_pager(element, around):
+        score += 2.0
+    elif url is None:
+        score -= 0.0 if _submits_or_calls(element) else 1.0
+    if not paged and not hint_words("other_hints").isdisjoint(around):
+        score -= 5.0
+    if url and not pager and _changes_date(url, document.url):
+        return 0.0
+    followers = {target(p.following, document) for p in numbered if p.following is not None}
+    if url and url in followers:
+        score += 4.0
+    elif pager and weight < 2:
+        # An arrow that disagrees with the numbers jumps to the end, or to the next ten pages.
+        score -= 1.0 if pager.following is None else 1.5
+    if any(map(is_hidden, wrappers(element))):
+        score -= 6.0 if url is None else 1.0
+    return score
+
+
+def _score_number(pager: Pager, following: Element, document: Document) -> float:
+    url = target(following, document)
+    named = _in_named_pager(following, surroundings(following, 4))
+    paged = _looks_paged(url or following.get("href") or following.get("name") or "")
+    score = 1.0 + 1.2 * pager.marked + 1.0 * named + 1.0 * paged + 0.9 * (pager.size > 2)
+    if url is None and not paged and not _submits_or_calls(following):
+        score -= 1.0
+    return score if pager.marked else min(score, 3.1) - 1.0 * (not named)
+
+
+def _submits_or_calls(element: Element) -> bool:
+    href = element.get("href") or ""
+    calls = href.startswith("javascript:") and "void" not in href and "(" in href
+    return element.tag != "a" or calls or element.get("onclick") is not None
+
+
+def _pager_around(element: Element, numbered: list[Pager]) -> Pager | None:
+    near = list(islice(element.iterancestors(), 3))
+    return next((p for p in numbered if p.box in near or p.box.getparent() in near[:2]), None)
+
+
+def _in_named_pager(element: Element, around: frozenset[str]) -> bool:
+    if not hint_words("pager_hints").isdisjoint(around):
+        return True
+    near = list(islice(element.iterancestors(), 3))
+    if any("pag" in (node.get("aria-label") or "").lower() for node in near):
+        return True
+    return any("page" in hints(node) and len(hints(node)) < 5 for node in (element, *near[:2]))
+
+
+def _looks_paged(url: str) -> bool:
+    if _PAGE_IN_PATH.search(url) or "Page$" in url:
+        return True
+    names = (words_of(name) for name, value in _PARAMETER.findall(url) if not _DATE.match(value))
+    return any(not hint_words("page_parameters").isdisjoint(words) for words in names)
+
+
+def _changes_date(url: str, present: str) -> bool:
+    """Whether the link leads to another day's list, and not further down this one."""
+    before, after = set(_DATE.findall(present)), set(_DATE.findall(url))
+    if not after - before:
+        return False
+    kept = set(_PARAMETER.findall(present))
+    changed = [name for name, value in _PARAMETER.findall(url) if (name, value) not in kept]
+    return all(hint_words("page_parameters").isdisjoint(words_of(name)) for name in changed)

@@ -1,0 +1,185 @@
+"""Tables as grids: which heading each cell stands under."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+from deepcrawl.results.document import Element
+from deepcrawl.results.text import hint_set, hints, shown
+
+_MOST_SPAN = 1000
+_SORT_MARKS = re.compile(r"^[\s▲▼△▽↑↓⇅↕⬆⬇▴▾^]+|[\s▲▼△▽↑↓⇅↕⬆⬇▴▾^:]+$")
+_SORT_WORDS = re.compile(
+    r"\s*[(,:]?\s*\b(?:activate to sort.*|sort(?:ed)? (?:by .*|(?:in )?(?:a|de)scending.*)"
+    r"|(?:a|de)scending\)?$)",
+    re.I,
+)
+
+Placed = list[tuple[int, Element]]  # cells with the first grid column of each
+
+
+@dataclass(frozen=True)
+class Header:
+    names: tuple[str, ...]  # one for each grid column, distinct; "" where there is no heading
+    rows: tuple[Element, ...]
+
+
+class Grid:
+    """Places the cells of consecutive rows, carrying those that span several down."""
+
+    def __init__(self) -> None:
+        self._carried: dict[int, tuple[Element, int]] = {}
+
+    def place(self, row: Element) -> Placed:
+        carried, self._carried = self._carried, {}
+        placed: Placed = []
+        column = 0
+        for cell in cells_of(row):
+            while column in carried:
+                column += span(carried[column][0], "colspan")
+            placed.append((column, cell))
+            if (rows := span(cell, "rowspan")) > 1:
+                self._carried[column] = (cell, rows - 1)
+            column += span(cell, "colspan")
+        for column, (cell, rows) in carried.items():
+            placed.append((column, cell))
+            if rows > 1:
+                self._carried[column] = (cell, rows - 1)
+        return sorted(placed, key=lambda pair: pair[0]) if carried else placed
+
+
+def cells_of(row: Element) -> list[Element]:
+    return list(row.iterchildren("td", "th"))
+
+
+def span(cell: Element, name: str) -> int:
+    value = cell.get(name)
+    if value is None or not (value := value.strip()[:6]).isdecimal():
+        return 1
+    return min(int(value) or (_MOST_SPAN if name == "rowspan" else 1), _MOST_SPAN)
+
+
+def header_of(section: Element) -> Header | None:
+    """The column headings over the rows of a tbody."""
+    table = section.getparent()
+    if table is None or table.tag != "table":
+        return None
+    first = list(islice((r for part in table for r in part.iterchildren("tr")), 12))
+    rows = _heading_rows(first)
+    if not rows and len(first) > 0:
+        rows = _detached_heading_rows(table, first)
+    return Header(_names(rows), tuple(rows)) if rows else None
+
+
+def _heading_rows(first: list[Element]) -> list[Element]:
+    widths = Counter(len(cells_of(row)) for row in first)
+    usual = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
+    rows: list[Element] = []
+    for index, row in enumerate(first[:5]):
+        cells = cells_of(row)
+        if len(cells) < min(2, usual) or (len(cells) * 2 < usual and not _is_marked(row, cells)):
+            if rows:
+                break
+        elif _is_marked(row, cells) or (not rows and _looks_like_headings(row, first[index + 1 :])):
+            if any(map(shown, cells)) and not _holds_filters(row, rows):
+                rows.append(row)
+            if len(cells) == 1:
+                break
+        else:
+            break
+    return rows
+
+
+def _holds_filters(row: Element, above: list[Element]) -> bool:
+    return bool(above) and next(row.iter("input", "select"), None) is not None
+
+
+def _detached_heading_rows(table: Element, first: list[Element]) -> list[Element]:
+    """Scrolling grids keep their headings in a table of their own, just before."""
+    for node in (table, *islice(table.iterancestors("div"), 2)):
+        before = node.getprevious()
+        rows = [] if before is None else list(islice(before.iter("tr"), 2))
+        if len(rows) == 1 and _is_marked(rows[0], cells := cells_of(rows[0])):
+            return rows if len(cells) == len(cells_of(first[0])) > 1 else []
+    return []
+
+
+def _is_marked(row: Element, cells: list[Element]) -> bool:
+    parent = row.getparent()
+    if parent is not None and parent.tag == "thead":
+        return True
+    marked = sum(cell.tag == "th" for cell in cells)
+    return marked >= min(2, len(cells)) and all(c.tag == "th" or not shown(c) for c in cells)
+
+
+def _looks_like_headings(row: Element, below: list[Element]) -> bool:
+    """A first row of plain cells, short and wordy, that is set off from the rest."""
+    cells = cells_of(row)
+    texts = [shown(cell) for cell in cells]
+    said = [text for text in texts if text]
+    if len(said) < 2 or len(set(said)) < len(said) or len(said) * 2 < len(texts):
+        return False
+    if any(len(text) > 40 or sum(map(str.isdigit, text)) * 3 > len(text) for text in said):
+        return False
+    if next(row.iter("select", "table"), None) is not None or said[0].endswith(":"):
+        return False
+    others = [other for other in below if len(cells_of(other)) >= len(cells)]
+    named = hint_set("heading_hints")
+    if all(_is_bold(c) or not named.isdisjoint(hints(c) | hints(row)) for c in cells if shown(c)):
+        return not others or _dress(row) != _dress(others[0])
+    if not others:
+        return False
+    columns = zip(texts, *([shown(c) for c in cells_of(o)] for o in others), strict=False)
+    numeric = sum(
+        bool(top) and not _has_digit(top) and all(map(_has_digit, rest)) for top, *rest in columns
+    )
+    if any(map(_has_digit, said)):
+        return False
+    set_off = len(others) > 2 and all(_dress(row) != _dress(other) for other in others)
+    known = sum(text.lower().strip(" .") in hint_set("field_names") for text in said)
+    return known * 2 >= len(said) or numeric >= 2 or (numeric > 0 and (set_off or known > 0))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_bold(cell: Element) -> bool:
+    styles = f"{cell.get('style')} {cell.getparent().get('style')}"  # type: ignore[union-attr]
+    return "bold" in styles or any(shown(b) == shown(cell) for b in cell.iter("b", "strong"))
+
+
+def _dress(row: Element) -> list[tuple[str | None, ...]]:
+    return [(e.tag, e.get("class"), e.get("bgcolor"), e.get("style")) for e in row.iter()]
+
+
+def _names(rows: list[Element]) -> tuple[str, ...]:
+    grid = Grid()
+    above: dict[int, list[str]] = {}
+    for row in rows:
+        for start, cell in grid.place(row):
+            text = heading_text(cell)
+            for column in range(start, start + span(cell, "colspan")):
+                if text not in above.setdefault(column, []) and text:
+                    above[column].append(text)
+    names = [" ".join(above.get(column, ())) for column in range(max(above, default=-1) + 1)]
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
+    return tuple(distinct)
+
+
+def heading_text(cell: Element) -> str:
+    """A heading without the marks of sorting, which come and go."""
+    text = shown(cell)
+    if not text:
+        described = (e.get(name) for e in cell.iter() for name in ("alt", "title", "aria-label"))
+        text = next(filter(None, described), "")
+    if len(text) > 8:
+        text = _SORT_WORDS.sub("", text) or text
+    return _SORT_MARKS.sub("", text)
