@@ -1,9 +1,9 @@
-"""A form as the rest of the crawler sees it: plain data, free of geometry."""
+"""A form as the rest of the crawler sees it: plain data."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -21,6 +21,7 @@ class Role(StrEnum):
     SORT = "sort"  # a sort key or direction
     PAGE_SIZE = "page_size"
     LAYOUT = "layout"  # columns, grouping, view, format, currency, start offset
+    UNRELATED = "unrelated"  # no part of the search, so left as it is: "save this search as"
 
 
 class DataType(StrEnum):
@@ -82,6 +83,13 @@ class Field:
     data_type: DataType = DataType.TEXT
     unit: str | None = None
     bound: Literal["low", "high"] | None = None  # its end of a range
+    id: str = ""
+    hint: str = ""  # other words that say what it is for: a heading, a tooltip, a first option
+    date_format: str = ""  # as the page writes it: "mm/dd/yyyy", "TT.MM.JJJJ"
+    widget: bool = False  # made with ARIA roles: it is worked by clicks, and sends nothing itself
+    opener: str = ""  # the XPath of what to click to see it, if it is in a closed panel or tab
+    box: tuple[int, int, int, int] | None = field(default=None, compare=False)  # for drawing
+    label_box: tuple[int, int, int, int] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +105,15 @@ class Group:
                 yield from child.leaves()
             else:
                 yield child
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """One query condition. Operators and operands are field keys."""
+
+    attribute: str | None
+    operators: tuple[str, ...]
+    operands: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,3 +138,4 @@ class Form:
     reason: str = ""  # why it is of that kind, as a clause: "it asks for a password"
     search_button: Button | None = None  # None: Enter or a change of value submits it
     language: str = ""  # the page's language tag
+    segments: tuple[Segment, ...] = ()  # every visible field is in exactly one

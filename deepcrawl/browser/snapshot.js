@@ -1,0 +1,351 @@
+// Reads a document's controls and the texts near them, with their boxes and styles.
+// It only reads: nothing is clicked, scrolled or marked. deepcrawl/schema/tokens.py parses the answer.
+(limits) => {
+  const TEXTS_BEFORE = 24, TEXTS_AFTER = 12, TEXT_LENGTH = 400;
+  const SKIPPED = new Set(["script", "style", "template", "head", "datalist", "svg", "iframe", "object"]);
+  const NATIVE = new Set(["input", "select", "textarea", "button"]);
+  const BUTTON_TYPES = new Set(["submit", "image", "button", "reset"]);
+  const WIDGET_TYPES = new Map([
+    ["combobox", "select"], ["listbox", "select"], ["radio", "radio"], ["checkbox", "checkbox"],
+    ["switch", "checkbox"], ["textbox", "text"], ["searchbox", "search"], ["slider", "range"],
+    ["spinbutton", "number"],
+  ]);
+  const ATTRIBUTES = [
+    "id", "class", "placeholder", "title", "aria-label", "autocomplete", "inputmode", "role", "min",
+    "max", "minlength", "maxlength", "tabindex", "formaction", "formmethod", "onclick", "src",
+  ];
+  const GENERATED_ID = /\d{3}|^:|^«|^_r_|[0-9a-f]{8}|^(ember|ext-|mui-|mat-|react-|radix-|headlessui-|v-|input-|el-id-|rc_)\D*\d/i;
+
+  // A form's own properties are shadowed by its controls' names, so attributes are read instead.
+  const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) ?? "";
+  const has = (element, name) => Element.prototype.hasAttribute.call(element, name);
+  const squeeze = (text) => text.replace(/\s+/g, " ");
+  const clean = (text) => squeeze(text.slice(0, 5 * TEXT_LENGTH)).trim().slice(0, TEXT_LENGTH);
+  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+  const remembered = (compute) => {
+    const known = new Map();
+    return (key) => {
+      if (!known.has(key)) known.set(key, compute(key));
+      return known.get(key);
+    };
+  };
+  const styleOf = remembered((element) => getComputedStyle(element));
+  const nearest = (test) => {
+    const find = remembered((element) => element && (test(element) ? element : find(parentOf(element))));
+    return find;
+  };
+  const enclosingForm = nearest((element) => element.localName === "form");
+  const enclosingLabel = nearest((element) => element.localName === "label");
+  const enclosingLink = nearest((element) => element.localName === "a" && has(element, "href"));
+  const enclosingBlock = nearest((element) => !/^(inline|contents)$/.test(styleOf(element).display));
+
+  // ---- What a person can see
+
+  const toBox = (r) => [r.left + scrollX, r.top + scrollY, r.right + scrollX, r.bottom + scrollY].map(Math.round);
+  const rightToLeft = styleOf(document.body ?? document.documentElement).direction === "rtl";
+  const clipper = nearest((element) => {
+    const style = styleOf(element);
+    if (style.opacity === "0") return true;
+    if (/^rect\((0px|1px),? (0px|1px),? (0px|1px)/.test(style.clip) && style.position !== "static") return true;
+    if (/^inset\((50|100)%/.test(style.clipPath)) return true;
+    if (style.overflow === "visible" || /^(html|body)$/.test(element.localName)) return false;
+    if (/^(inline|contents)$/.test(style.display)) return false;
+    const rect = element.getBoundingClientRect();
+    return rect.width < 2 || rect.height < 2;
+  });
+  const laidOut = nearest((element) => styleOf(element).display !== "contents");
+  const seenBox = (element, rect = element.getBoundingClientRect()) => {
+    if (rect.width < 2 || rect.height < 2 || clipper(element)) return null;
+    if (!laidOut(element).checkVisibility({ visibilityProperty: true })) return null;
+    const box = toBox(rect);
+    const offPage = rightToLeft ? box[0] > innerWidth + 500 || box[2] < -5000 : box[2] <= 0 || box[0] > 9000;
+    return offPage || box[3] <= 0 ? null : box;
+  };
+
+  // The styled element that a script shows in place of a select.
+  const standIn = remembered((select) => {
+    if (seenBox(select)) return null;
+    const chosen = clean(select.selectedOptions[0]?.text ?? "");
+    const stands = (element) =>
+      element && !/^(select|label|input)$/.test(element.localName) && seenBox(element) &&
+      !element.querySelector("select") &&
+      (/select|chosen|combo|dropdown/i.test(attribute(element, "class")) ||
+        element.matches("[role=combobox],[aria-haspopup]") ||
+        element.querySelector("[role=combobox],[aria-haspopup]") ||
+        (chosen && clean(element.textContent) === chosen));
+    return [select.nextElementSibling, select.previousElementSibling].find(stands) ?? null;
+  });
+  const controlBox = (element, type) => {
+    const box = seenBox(element);
+    if (box) return box;
+    if (element.localName === "select" && standIn(element)) return seenBox(standIn(element));
+    if (type !== "radio" && type !== "checkbox") return null;
+    // A styled tick box is hidden, and drawn at the start of its label.
+    const label = labelsOf(element).map((each) => seenBox(each)).find(Boolean);
+    return label ? [label[0], label[1], label[0] + 2, label[3]] : null;
+  };
+
+  // ---- Finding an element again
+
+  const literal = (text) =>
+    !text.includes('"') ? `"${text}"` : `concat("${text.split('"').join(`", '"', "`)}")`;
+  const placesBy = (keyOf) => {
+    const index = remembered((tag) => {
+      const counts = new Map(), places = new Map();
+      for (const element of document.getElementsByTagName(tag)) {
+        const key = keyOf(element);
+        counts.set(key, (counts.get(key) ?? 0) + 1);
+        places.set(element, counts.get(key));
+      }
+      return { counts, places };
+    });
+    return (element) => {
+      const { counts, places } = index(element.localName), path = keyOf(element);
+      return counts.get(path) === 1 ? path : `(${path})[${places.get(element)}]`;
+    };
+  };
+  const tagTest = (element) => /^[a-z][\w-]*$/.test(element.localName) ? element.localName : "*";
+  const withAttributes = (...names) => placesBy((element) =>
+    `//${tagTest(element)}` + names.map((name) =>
+      has(element, name) ? `[@${name}=${literal(attribute(element, name))}]` : `[not(@${name})]`).join(""));
+  const byId = withAttributes("id"), byName = withAttributes("name"), byTag = withAttributes();
+  const byNameAndValue = withAttributes("name", "value");
+  const siblingPlaces = remembered((parent) => {
+    const counts = new Map(), places = new Map();
+    for (let child = parent.firstElementChild, n = 1; child; child = child.nextElementSibling, n++) {
+      counts.set(child.localName, (counts.get(child.localName) ?? 0) + 1);
+      places.set(child, { ofTag: counts.get(child.localName), ofAll: n });
+    }
+    return places;
+  });
+  const stableId = (element) => GENERATED_ID.test(attribute(element, "id")) ? "" : attribute(element, "id");
+  const xpathOf = remembered((element) => {
+    const parent = element.parentNode, tag = tagTest(element);
+    const place = siblingPlaces(parent).get(element);
+    if (element.getRootNode() !== document) {
+      // XPath stops at a shadow root; the rest is CSS, chained as Playwright's locators are.
+      const step = `${CSS.escape(element.localName)}:nth-child(${place.ofAll})`;
+      return parent.host ? `${xpathOf(parent.host)} >> css=:scope > ${step}` : `${xpathOf(parent)} > ${step}`;
+    }
+    if (NATIVE.has(tag) && attribute(element, "name")) {
+      const valued = BUTTON_TYPES.has(element.type) || element.type === "radio" || element.type === "checkbox";
+      return valued && has(element, "value") ? byNameAndValue(element) : byName(element);
+    }
+    if (tag !== "*" && stableId(element)) return byId(element);
+    if (tag === "form") return byTag(element);
+    if (parent === document) return "/*";
+    return `${xpathOf(parent)}/${tag}[${tag === "*" ? place.ofAll : place.ofTag}]`;
+  });
+
+  // ---- One walk over the composed tree
+
+  const referenced = (element, name) =>
+    attribute(element, name).split(/\s+/).map((id) => id && element.getRootNode().getElementById(id)).filter(Boolean);
+  const widgetType = (element) => {
+    const role = attribute(element, "role");
+    if (element.localName === "input" || element.localName === "select" || element.localName === "textarea") return null;
+    if (/^(true|plaintext-only)$/.test(attribute(element, "contenteditable"))) return role === "searchbox" ? "search" : "textarea";
+    const type = WIDGET_TYPES.get(role) ?? (attribute(element, "aria-haspopup") === "listbox" ? "select" : null);
+    if (!type || element.querySelector("input:not([type=hidden]),select,textarea")) return null;
+    return role === "listbox" && popups.has(attribute(element, "id")) ? null : type;
+  };
+  const actsAsButton = (element) =>
+    attribute(element, "role") === "button" ||
+    (element.localName === "a" && /^\s*(javascript:|#?$)/i.test(attribute(element, "href")) && !has(element, "name")) ||
+    (has(element, "onclick") && /^(a|img|span|div|i)$/.test(element.localName) && element.textContent.length < 60);
+  const popups = new Set(
+    [...document.querySelectorAll("[aria-controls],[aria-owns]")]
+      .flatMap((element) => `${attribute(element, "aria-controls")} ${attribute(element, "aria-owns")}`.split(" "))
+      .filter(Boolean));
+  const standIns = new Set([...document.querySelectorAll("select")].slice(0, limits.controls).map(standIn));
+  const forms = [...document.querySelectorAll("form")], formsInDocument = forms.length;
+  const items = [], labels = [];
+  let flow = 0, spaced = false;
+  const visit = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) {
+      const blank = !/\S/.test(node.data);
+      if (!blank) items.push({ node, flow, spaced: spaced || /^\s/.test(node.data) });
+      spaced = blank || /\s$/.test(node.data.slice(-1));
+      return;
+    }
+    if (node.nodeType !== Node.ELEMENT_NODE || SKIPPED.has(node.localName) || standIns.has(node)) return;
+    const tag = node.localName, widget = widgetType(node);
+    if (tag === "noscript" && !node.firstElementChild) return;
+    if (widget || NATIVE.has(tag)) {
+      const type = widget ?? (tag === "select" || tag === "textarea" ? tag : node.type);
+      items.push({ node, type, widget: Boolean(widget), anchors: type !== "hidden" });
+      if (type !== "hidden") flow++;
+      return;
+    }
+    if (/^(listbox|option)$/.test(attribute(node, "role")) && !node.querySelector("input")) return;
+    if (actsAsButton(node)) items.push({ node, type: "link" });
+    if (tag === "form" && node.getRootNode() !== document) forms.push(node);
+    if (tag === "label") labels.push(node);
+    if (tag === "br" || tag === "hr") flow++;
+    if (tag === "img") items.push({ node, flow, spaced: true });
+    const assigned = tag === "slot" ? node.assignedNodes() : [];
+    if (assigned.length) assigned.forEach(visit);
+    else for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) visit(child);
+  };
+  visit(document.documentElement);
+
+  const controls = items.filter((item) => item.type && item.type !== "link");
+  const optionCount = controls.reduce((sum, { node }) => sum + (node.options?.length ?? 0), 0);
+  if (controls.length > limits.controls) return JSON.stringify({ excess: "controls", count: controls.length });
+  if (optionCount > limits.options) return JSON.stringify({ excess: "options", count: optionCount });
+
+  // `control.labels` searches the document on each call; this index is built once.
+  const labelled = new Map();
+  for (const label of labels) {
+    const target = label.control ?? referenced(label, "for")[0];
+    if (target) labelled.set(target, [...(labelled.get(target) ?? []), label]);
+  }
+  const labelsOf = (element) => [...(labelled.get(element) ?? []), ...referenced(element, "aria-labelledby")];
+
+  // Texts far from every control are dropped, so a long page inside one form costs little.
+  const keepNear = (ordered, reach) => {
+    let left = 0;
+    for (const item of ordered) {
+      if (item.anchors) left = reach;
+      else if (item.type !== "hidden" && left-- > 0) item.near = true;
+    }
+  };
+  keepNear(items, TEXTS_AFTER);
+  keepNear([...items].reverse(), TEXTS_BEFORE);
+
+  // ---- Plain data
+
+  const elements = [], styles = [];
+  const formPlaces = new Map(forms.map((form, place) => [form, place]));
+  const elementNumber = remembered((element) => {
+    if (!element) return -1;
+    const parent = elementNumber(parentOf(element));
+    const names = clean(`${attribute(element, "id")} ${attribute(element, "class")}`).slice(0, 120);
+    return elements.push([parent, element.localName, attribute(element, "role"), names]) - 1;
+  });
+  const styleNumber = remembered((key) => styles.push(key.split("|")) - 1);
+  const backdrop = nearest((element) => styleOf(element).backgroundColor !== "rgba(0, 0, 0, 0)");
+  const textStyle = remembered((element) => {
+    const { fontSize, fontWeight, fontStyle, color, fontFamily } = styleOf(element);
+    const background = backdrop(element) ? styleOf(backdrop(element)).backgroundColor : "";
+    return styleNumber([parseFloat(fontSize) || 0, +fontWeight || 400, fontStyle, color, background, fontFamily.replaceAll("|", "")].join("|"));
+  });
+
+  const range = document.createRange();
+  const describeText = ({ node, flow, spaced }) => {
+    const image = node.localName === "img", element = image ? node : parentOf(node);
+    if (!image) range.selectNodeContents(node);
+    return {
+      text: clean(image ? attribute(node, "alt") : node.data),
+      element: elementNumber(element),
+      box: seenBox(element, (image ? node : range).getBoundingClientRect()),
+      style: textStyle(element),
+      form: formPlaces.get(enclosingForm(element)) ?? -1,
+      flow,
+      block: elementNumber(enclosingBlock(element)),
+      label: elementNumber(enclosingLabel(element)),
+      spaced,
+      link: Boolean(enclosingLink(element)),
+      image,
+    };
+  };
+
+  // What to click to see a control in a closed panel or tab.
+  const openers = new Map();
+  for (const opener of document.querySelectorAll("[aria-controls],[data-target],[data-bs-target],a[href^='#']")) {
+    const target = ["aria-controls", "data-target", "data-bs-target", "href"].map((name) => attribute(opener, name)).find(Boolean);
+    const id = (target ?? "").replace(/^#/, "");
+    if (id && !openers.has(id)) openers.set(id, opener);
+  }
+  const openerOf = (panel) =>
+    panel.localName === "details" && !panel.open ? panel.querySelector("summary")
+      : !seenBox(panel) && openers.get(attribute(panel, "id"));
+  const closedPanel = nearest((element) => openerOf(element) && seenBox(openerOf(element)));
+
+  const optionsOf = (element, widget) => {
+    if (!widget) {
+      return [...((element.list ?? element).options ?? [])].map((option) =>
+        [option.value, clean(option.label || option.text), option.disabled || Boolean(option.parentNode.disabled), option.selected]);
+    }
+    const lists = [element, ...referenced(element, "aria-controls"), ...referenced(element, "aria-owns")];
+    return lists.flatMap((list) => [...list.querySelectorAll("[role=option]")]).map((option) => {
+      const text = clean(option.textContent), state = (name) => attribute(option, name) === "true";
+      return [attribute(option, "data-value") || text, text, state("aria-disabled"), state("aria-selected")];
+    });
+  };
+  const captionOf = (element, type) => {
+    if (element.localName === "input") return BUTTON_TYPES.has(type) ? clean(attribute(element, "alt") || element.value) : "";
+    if (type === "select" || type === "textarea") return "";
+    const picture = element.localName === "img" ? element : element.querySelector("img[alt],[aria-label],[title]");
+    return clean(element.textContent) || (picture ? clean(["alt", "aria-label", "title"].map((name) => attribute(picture, name)).find(Boolean) ?? "") : "");
+  };
+  const iconOf = (element) => {
+    const icon = element.querySelector("i,span,svg,img"), use = element.querySelector("use");
+    const names = [icon && attribute(icon, "class"), icon && attribute(icon, "src").split("/").pop(), use?.href?.baseVal];
+    return clean(names.filter(Boolean).join(" ")).slice(0, 120);
+  };
+  const enclosingGroup = nearest((element) => /^(radiogroup|group)$/.test(attribute(element, "role")));
+  const describeControl = ({ node, type, widget }) => {
+    const native = NATIVE.has(node.localName) && !widget, box = type === "hidden" ? null : controlBox(node, type);
+    const state = (name) => attribute(node, `aria-${name}`) === "true";
+    const pressable = BUTTON_TYPES.has(type) || type === "link";
+    const attributes = {};
+    for (const name of ATTRIBUTES) if (attribute(node, name)) attributes[name] = clean(attribute(node, name));
+    for (const end of ["min", "max"]) if (has(node, `aria-value${end}`)) attributes[end] ??= attribute(node, `aria-value${end}`);
+    if (pressable && iconOf(node)) attributes.icon = iconOf(node);
+    if (type === "link" && has(node, "href")) attributes.href = clean(attribute(node, "href"));
+    if (stableId(node)) attributes["stable-id"] = stableId(node);
+    const panel = !box && type !== "hidden" && closedPanel(node), group = enclosingGroup(node);
+    const ticked = type === "radio" || type === "checkbox";
+    const widgetValue = () => attribute(node, "aria-valuenow") || attribute(node, "data-value") || attribute(node, "value") || clean(node.textContent);
+    return {
+      type,
+      name: type === "link" ? "" : attribute(node, "name"),
+      // A password that the browser filled in must not reach a snapshot.
+      value: type === "password" ? "" : native ? node.value : widget ? widgetValue() : "",
+      xpath: type === "hidden" ? "" : xpathOf(node),
+      element: elementNumber(node),
+      box,
+      form: formPlaces.get(native && node.getRootNode() === document ? node.form : enclosingForm(node)) ?? -1,
+      caption: pressable || (widget && ticked) ? captionOf(node, type) : "",
+      attributes,
+      options: pressable ? [] : optionsOf(node, widget),
+      labels: labelsOf(node).map(elementNumber),
+      group: elementNumber(group),
+      group_label: group ? clean(attribute(group, "aria-label")) : "",
+      checked: native ? Boolean(node.checked) : state("checked"),
+      multiple: Boolean(node.multiple) || state("multiselectable"),
+      required: Boolean(node.required) || state("required"),
+      readonly: Boolean(node.readOnly) || state("readonly"),
+      disabled: node.matches(":disabled") || state("disabled"),
+      widget: Boolean(widget),
+      opener: panel ? xpathOf(openerOf(panel)) : "",
+    };
+  };
+
+  const describeForm = (form, place) => ({
+    index: place < formsInDocument ? place : null,
+    xpath: xpathOf(form),
+    element: elementNumber(form),
+    action: Reflect.get(HTMLFormElement.prototype, "action", form),
+    written_action: attribute(form, "action").slice(0, TEXT_LENGTH),
+    method: attribute(form, "method").trim().toLowerCase() === "post" ? "POST" : "GET",
+    name: clean(attribute(form, "name")),
+    title: clean(attribute(form, "aria-label") || attribute(form, "title")),
+  });
+
+  const snapshot = {
+    url: location.href,
+    title: clean(document.querySelector("title")?.textContent ?? ""),
+    language: attribute(document.documentElement, "lang") || attribute(document.documentElement, "xml:lang"),
+    right_to_left: rightToLeft,
+    forms: forms.map(describeForm),
+    tokens: items
+      .filter((item) => item.near || (item.type && item.type !== "link"))
+      .map((item) => (item.type ? describeControl(item) : describeText(item))),
+    elements,
+    styles,
+  };
+  // Old libraries give arrays a toJSON that breaks JSON.stringify; the replacer steps around it.
+  return JSON.stringify(snapshot, Array.prototype.toJSON && function (key) { return this[key]; });
+}

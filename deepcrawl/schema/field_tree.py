@@ -1,0 +1,61 @@
+"""The tree of fields (FT): semantic order, and the groups between inflection points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from deepcrawl.schema.slots import Slot
+from deepcrawl.schema.tokens import Box
+
+_ALIGNED = 8  # pixels by which the fields of a column may differ
+
+
+def semantic_order(slots: Sequence[Slot]) -> list[Slot]:
+    """The visible fields by tabindex if all have one, else by source; a row reads left to right."""
+    ordered = sorted((slot for slot in slots if slot.box), key=lambda slot: slot.order)
+    stops = [slot.first.get("tabindex") for slot in ordered]
+    if all(stop.isdecimal() and int(stop) > 0 for stop in stops):
+        return sorted(ordered, key=lambda slot: int(slot.first.get("tabindex")))
+    for start, end in list(_runs(ordered, "horizontal")):
+        # Floats and flex order show a row differently from how it is written.
+        ordered[start:end] = sorted(ordered[start:end], key=lambda slot: _box(slot).left)
+    return ordered
+
+
+def field_groups(slots: Sequence[Slot]) -> list[tuple[int, int]]:
+    """The straight stretches of the curve through the fields, as ranges of their places.
+
+    An inflection point that joins a row with a column goes to the row.
+    """
+    rows = list(_runs(slots, "horizontal"))
+    in_a_row = {place for start, end in rows for place in range(start, end)}
+    columns = [
+        (start + (start in in_a_row), end - (end - 1 in in_a_row))
+        for start, end in _runs(slots, "vertical")
+    ]
+    return sorted(rows + [(start, end) for start, end in columns if end - start > 1])
+
+
+def direction(one: Slot, other: Slot) -> str:
+    """Of the line segment between two consecutive fields."""
+    a, b = _box(one), _box(other)
+    if a.shares_row(b):
+        return "horizontal"
+    return "vertical" if abs(a.left - b.left) <= _ALIGNED else "diagonal"
+
+
+def _runs(slots: Sequence[Slot], wanted: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for place, (one, other) in enumerate(pairwise(slots), 1):
+        if direction(one, other) != wanted:
+            if place - start > 1:
+                yield start, place
+            start = place
+    if len(slots) - start > 1:
+        yield start, len(slots)
+
+
+def _box(slot: Slot) -> Box:
+    assert slot.box
+    return slot.box

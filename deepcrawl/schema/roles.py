@@ -1,0 +1,142 @@
+"""Controls that do not choose rows: they sort, size or lay out results, or say how to match."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from deepcrawl.schema.cues import Cues, vocabulary, words
+from deepcrawl.schema.datatypes import SAMPLED_OPTIONS
+from deepcrawl.schema.model import Control, DataType, Option, Role
+from deepcrawl.schema.slots import Slot
+
+_MATCHING = frozenset({"match_any", "match_part", "match_all", "match_narrow", "comparison"})
+_LOGIC = frozenset({"logic_any", "logic_other"})
+_WIDEST_FIRST = ("match_any", "logic_any", "match_part", "scope_widest", "match_all")
+_SIGN = re.compile(r"[<>=!≠≤≥]{1,2}")
+_NUMBER = re.compile(r"\d{1,6}")
+_NEIGHBOURHOOD = 2  # an operator stands this near to its operand, in fields
+
+
+def set_roles(slots: Sequence[Slot]) -> None:
+    """`slots` are in semantic order."""
+    for slot in slots:
+        slot.role = _presentation(slot) or Role.FILTER
+    operands = [slot.role is Role.FILTER and _takes_a_value(slot) for slot in slots]
+    typed = any(o and s.control is Control.TEXT for o, s in zip(operands, slots, strict=True))
+    for place, slot in enumerate(slots):
+        if slot.role is Role.FILTER and slot.control is not Control.TEXT:
+            before = operands[max(0, place - _NEIGHBOURHOOD) : place]
+            beside = any(before + operands[place + 1 : place + 1 + _NEIGHBOURHOOD])
+            if (typed or beside) and _is_operator(slot, beside):
+                make_operator(slot)
+
+
+def make_operator(slot: Slot) -> None:
+    slot.role = Role.OPERATOR
+    if slot.is_tick_box:
+        cues = slot.cues("roles")
+        narrows = cues & {"only", "match_narrow", "match_all"}
+        widens = cues & {"also", "match_any", "match_part", "scope_widest"}
+        slot.widest = slot.first.value if widens and not narrows else ""
+        return
+    offered = [(option, _option_cues(option)) for option in _sample(slot) if not option.disabled]
+    slot.compares = any("comparison" in cues for _, cues in offered)
+    for wanted in _WIDEST_FIRST:
+        for option, cues in offered:
+            if wanted in cues and not cues & {"match_narrow", "only"}:
+                slot.widest = option.value
+                return
+
+
+def _takes_a_value(slot: Slot) -> bool:
+    if slot.control is Control.TEXT:
+        return slot.first.type not in ("password", "email", "file", "tel")
+    return slot.is_choice and slot.data_type is not DataType.TEXT
+
+
+def _sample(slot: Slot) -> list[Option]:
+    return [option for option in slot.options[:SAMPLED_OPTIONS] if option.text or option.value]
+
+
+def _option_cues(option: Option) -> Cues:
+    lists, text = vocabulary("roles"), option.text or option.value
+    cues = (lists.within(text) - _LOGIC) | (lists.equal(text) & _LOGIC)
+    return cues | {"comparison"} if _SIGN.fullmatch(text) else cues
+
+
+def _share(options: Sequence[Cues], wanted: Cues | set[str]) -> float:
+    return sum(bool(cues & wanted) for cues in options) / max(1, len(options))
+
+
+def _presentation(slot: Slot) -> Role | None:
+    lists = vocabulary("roles")
+    cues, name = slot.cues("roles"), lists.equal(slot.names)
+    if slot.first.type in ("password", "file") or "unrelated" in cues:
+        return Role.UNRELATED
+    if slot.control is Control.SELECT:
+        cues |= lists.within(slot.prompt) & {"sort", "page_size"}
+    if "page_size" in cues or _offers_page_sizes(slot, cues):
+        return Role.PAGE_SIZE
+    if "layout" in cues or ("layout_name" in name and _is_presentational(slot)):
+        return Role.LAYOUT
+    if slot.control is Control.TEXT:
+        return None
+    options = [_option_cues(option) for option in _sample(slot)]
+    if "sort" in cues or "sort_name" in name or (slot.is_tick_box and "direction" in cues):
+        return Role.SORT
+    if len(options) > 1 and _share(options, {"sort_option", "direction"}) >= 0.5:
+        return Role.SORT
+    whole = [lists.equal(option.text) for option in _sample(slot)]
+    if len(whole) > 1 and _share(whole, {"layout_option"}) == 1 and not slot.first.multiple:
+        return Role.LAYOUT
+    return None
+
+
+def _is_presentational(slot: Slot) -> bool:
+    """A field called 'view' or 'group' may be data; one called '@group' or '_view' is not."""
+    lists = vocabulary("roles")
+    offers = any("layout_option" in lists.equal(option.text) for option in _sample(slot))
+    return offers or not slot.names[:1].isalnum() or words(slot.names) == ("page",)
+
+
+def _offers_page_sizes(slot: Slot, cues: Cues) -> bool:
+    if not slot.is_choice or slot.data_type not in (DataType.NUMBER, DataType.TEXT):
+        return False
+    options = _sample(slot)
+    sizes = [int(found.group()) for option in options if (found := _NUMBER.search(option.text))]
+    if len(sizes) < max(2, len(options) - 1) or max(sizes) < 20 or len(sizes) > 12:
+        return False
+    offered = frozenset().union(*map(_option_cues, options))
+    if "page_size" in offered:
+        return True
+    measures = slot.unit or slot.cues() & {"radius", "money", "number"}
+    is_round = all(size and (size % 5 == 0 or size % 4 == 0 or size % 3 == 0) for size in sizes)
+    return is_round and not measures and "page_size_hint" in cues | offered
+
+
+def _is_operator(slot: Slot, beside_operand: bool) -> bool:
+    cues, lists = slot.cues("roles"), vocabulary("roles")
+    if slot.is_tick_box:
+        said = lists.within(slot.label_text)
+        if len(words(slot.label_text)) > 8:
+            return False
+        if said & {"match_any", "match_all"} or "match_mode" in cues:
+            return True
+        return "scope" in cues and bool(cues & {"only", "also"})
+    options = [_option_cues(option) for option in _sample(slot)]
+    if not 2 <= len(options) <= 40 or slot.data_type is not DataType.TEXT:
+        return False
+    if _share(options, _MATCHING | _LOGIC) >= 0.6 and not any(map(_has_digit, _sample(slot))):
+        return True
+    if "operator_name" in lists.equal(" ".join(words(slot.names)[-1:])) and beside_operand:
+        return True
+    scoped = _share(options, {"scope", "scope_widest"})
+    if scoped >= 0.5 or (beside_operand and scoped * len(options) >= 3):
+        return True
+    named = lists.equal(" ".join(words(slot.names)[-1:])) | lists.equal(slot.prompt)
+    return beside_operand and ("scope_name" in named or ("scope_name" in cues and scoped > 0))
+
+
+def _has_digit(option: Option) -> bool:
+    return any(map(str.isdigit, option.text))
