@@ -13,6 +13,7 @@ from deepcrawl.errors import DeepcrawlError
 COMMANDS = {
     "demo": "serve the bundled sample sites",
     "inspect": "show the forms, records and next link of pages, submitting nothing",
+    "train": "fit the models that understand forms to your own labelled pages",
 }
 _USAGE = """\
 usage: deepcrawl COMMAND [options]
