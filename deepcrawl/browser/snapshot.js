@@ -36,7 +36,8 @@
   };
   const enclosingForm = nearest((element) => element.localName === "form");
   const enclosingLabel = nearest((element) => element.localName === "label");
-  const enclosingLink = nearest((element) => element.localName === "a" && has(element, "href"));
+  const enclosingLink = nearest((element) =>
+    (element.localName === "a" && !has(element, "name")) || attribute(element, "role") === "button");
   const enclosingBlock = nearest((element) => !/^(inline|contents)$/.test(styleOf(element).display));
 
   // ---- What a person can see
@@ -64,7 +65,11 @@
 
   // The styled element that a script shows in place of a select.
   const standIn = remembered((select) => {
-    if (seenBox(select)) return null;
+    const twin = select.nextElementSibling;
+    if (seenBox(select)) {
+      const copies = twin && /select|chosen/i.test(attribute(twin, "class")) && !twin.querySelector("select,label");
+      return copies && twin.querySelector("[role=combobox]") ? twin : null;
+    }
     const chosen = clean(select.selectedOptions[0]?.text ?? "");
     const stands = (element) =>
       element && !/^(select|label|input)$/.test(element.localName) && seenBox(element) &&
@@ -73,7 +78,7 @@
         element.matches("[role=combobox],[aria-haspopup]") ||
         element.querySelector("[role=combobox],[aria-haspopup]") ||
         (chosen && clean(element.textContent) === chosen));
-    return [select.nextElementSibling, select.previousElementSibling].find(stands) ?? null;
+    return [twin, select.previousElementSibling].find(stands) ?? null;
   });
   const controlBox = (element, type) => {
     const box = seenBox(element);
@@ -197,7 +202,12 @@
   // `control.labels` searches the document on each call; this index is built once.
   const labelled = new Map();
   for (const label of labels) {
-    const target = label.control ?? referenced(label, "for")[0];
+    let target = label.control ?? referenced(label, "for")[0];
+    const form = enclosingForm(label);
+    // Two forms of a page often use one id, and each label means the control in its own.
+    if (target && form && enclosingForm(target) !== form && target.form !== form) {
+      target = form.querySelector(`[id="${CSS.escape(attribute(label, "for"))}"]`);
+    }
     if (target) labelled.set(target, [...(labelled.get(target) ?? []), label]);
   }
   const labelsOf = (element) => [...(labelled.get(element) ?? []), ...referenced(element, "aria-labelledby")];

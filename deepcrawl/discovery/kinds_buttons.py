@@ -1,6 +1,8 @@
-"""What a form's buttons do, and which one searches."""
+"""What a form's buttons do, which one searches, and which fields belong to the others."""
 
 from __future__ import annotations
+
+from collections import Counter
 
 from deepcrawl.schema.cues import Cues, vocabulary
 from deepcrawl.schema.integration import Schema
@@ -9,17 +11,24 @@ from deepcrawl.schema.tokens import ControlToken
 
 WRITING = frozenset({"login", "registration", "recovery", "mailing_list", "order", "write"})
 _NEVER_SEARCHES = WRITING | {"export", "helper", "code"}
+_LONGEST_CAPTION = 30  # of a link or scripted button that may be the search button
 
 
 def button_cues(button: ControlToken) -> Cues:
     """By what a person reads on it; by its markup only where that says nothing."""
     lists = vocabulary("kinds")
-    read = lists.within(button.caption or button.get("aria-label", "title"))
-    if read - {"go"}:
+    read = lists.within(button.caption) or lists.within(button.get("aria-label", "title"))
+    sent_to = lists.within(button.get("formaction").rpartition("/")[2])
+    if sent_to & {"changes", "export"}:
+        return read | sent_to | {"write"}
+    if read - {"go", "send"}:
         return read
     source = button.get("src").rpartition("/")[2]
-    markup = f"{button.name.rpartition('$')[2]} {button.get('id', 'class', 'icon')} {source}"
-    return read | lists.within(f"{markup} {button.value} {button.get('formaction')}")
+    named = lists.within(f"{button.name.rpartition('$')[2]} {button.value} {source}")
+    styled = lists.within(button.get("id", "class", "icon"))
+    # Classes are reused for their looks: only the plainest words in them are believed.
+    markup = named | (styled & {"search", "go", "helper", "changes"})
+    return read | markup | ({"write"} if "changes" in markup else set())
 
 
 def is_submit(button: ControlToken) -> bool:
@@ -30,21 +39,47 @@ def search_button(schema: Schema) -> ControlToken | None:
     """The likeliest button to run the search, and never one that may do something else."""
     filters = [slot for slot in schema.slots if slot.role is Role.FILTER] or schema.slots
     dom = schema.interface.dom
-    near = {e: 0 for slot in filters for e in dom.lineage(slot.element)}
-    for slot in filters:
-        for element in dom.lineage(slot.element):
-            near[element] += 1
+    fields_in = Counter(element for slot in filters for element in dom.lineage(slot.element))
     ranked = []
     for order, button in schema.interface.buttons:
         cues = button_cues(button)
-        if button.type == "reset" or (button.disabled and not cues & {"search", "go"}):
+        if button.type == "reset" or cues & _NEVER_SEARCHES:
             continue
-        if cues & _NEVER_SEARCHES or not (is_submit(button) or cues & {"search", "go"}):
+        says_so = cues & {"search", "go"} and len(button.caption) <= _LONGEST_CAPTION
+        if not says_so and (button.disabled or not is_submit(button)):
             continue
-        if not is_submit(button) and len(button.caption) > 30:
-            continue
-        served = next(filter(None, map(near.get, dom.lineage(button.element))), 0)
+        served = next(filter(None, map(fields_in.get, dom.lineage(button.element))), 0)
         follows = bool(filters) and order > filters[0].order
-        rank = (bool(button.box), is_submit(button) or "search" in cues, "search" in cues)
-        ranked.append(((*rank, is_submit(button), "go" in cues, served, follows, -order), button))
+        rank = (
+            is_submit(button) or ("search" in cues and bool(button.box) and follows),
+            bool(button.box),
+            "search" in cues,
+            button.type != "link",
+            "go" in cues,
+            served,
+            is_submit(button),
+            follows,
+            -order,
+        )
+        ranked.append((rank, button))
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+
+def set_apart(schema: Schema, button: ControlToken) -> None:
+    """One <form> may wrap a whole page. Fields that sit with a writing button are that button's."""
+    if "search" not in button_cues(button):
+        return
+    dom = schema.interface.dom
+    with_search = set(dom.lineage(button.element))
+    with_others = {
+        element
+        for _, other in schema.interface.buttons
+        if other.box and other.type != "link" and button_cues(other) & (WRITING | {"send"})
+        for element in dom.lineage(other.element)
+    } - with_search
+    apart = {slot for slot in schema.slots if not with_others.isdisjoint(dom.lineage(slot.element))}
+    left = [slot for slot in schema.slots if slot.role is Role.FILTER and slot not in apart]
+    # With a single box left, the page is about the other form, and this is only its site search.
+    if len(left) > 1 or (left and len(apart) == 1):
+        for slot in apart:
+            slot.role, slot.apart = Role.UNRELATED, True

@@ -15,7 +15,9 @@ from deepcrawl.schema.spans import Span
 
 _PLACES = frozenset({"city", "place", "postcode", "region", "street"})
 _TRAVEL = frozenset({"outward", "homeward"})
-_MOST_PARTS = 6
+_TOPICS = frozenset({"make", "model", "origin", "destination", "party", "rooms", "year"})
+_MOST_PARTS = 8
+_NEAR = 80  # pixels between two fields of one condition
 
 
 @dataclass(slots=True)
@@ -67,7 +69,11 @@ def _join(run: list[_Unit]) -> _Unit:
     if len(run) == 1:
         return run[0]
     slots = [slot for unit in run for slot in unit.slots]
-    condition = not any(slot.role is Role.SORT for slot in slots)
+    # Make and model under one label are a group, but two conditions.
+    lists = vocabulary("fields")
+    topics = {lists.within(f"{s.names} {s.prompt}") & _TOPICS for s in slots if not s.bound}
+    unrelated = len(topics - {frozenset()}) > 1 and not {s.data_type for s in slots} <= DATE_PARTS
+    condition = not unrelated and not any(slot.role is Role.SORT for slot in slots)
     span = Span(run[0].span.start, run[-1].span.end, condition=condition)
     lead = run[0]
     if _names_the_whole(lead, run[1:]):
@@ -170,6 +176,8 @@ def _is_route(low: _Unit, high: _Unit, connected: bool) -> bool:
     cues = low.cues | high.cues
     if cues & _PLACES:
         return True
+    if connected and low.label and "origin" not in vocabulary("fields").within(low.label):
+        return False
     return "origin" in low.cues and "destination" in high.cues and not cues & {"money", "number"}
 
 
@@ -259,8 +267,11 @@ def _is_unlabelled_tail(run: list[_Unit], unit: _Unit, slots: Sequence[Slot], do
     """A field with no label of its own, under the label of the one before: a phone in parts."""
     lead, last, slot = run[0].slots[0], run[-1].slots[-1], unit.slots[0]
     label = run[0].span.label or lead.label
-    if not label or slot.label_text or unit.span.label or slot.is_tick_box or lead.is_tick_box:
+    if not label or slot.label_text or unit.span.label or slot.is_tick_box:
         return False
+    if lead.is_tick_box:
+        # A tick box that switches on the rest of its row.
+        return lead.role is Role.FILTER and _fills_a_row([*run, unit], slots, dom)
     if Role.SORT in (lead.role, slot.role):
         return lead.role is slot.role
     if lead.role in (Role.PAGE_SIZE, Role.LAYOUT) or slot.role in (Role.PAGE_SIZE, Role.LAYOUT):
@@ -274,12 +285,23 @@ def _is_unlabelled_tail(run: list[_Unit], unit: _Unit, slots: Sequence[Slot], do
     ]
     if any(dom.contains(cell, each.element) and each.label for each in outside):
         return False
-    typed = slot.control is Control.TEXT and last.control is Control.TEXT
-    return typed and direction(last, slot) == "horizontal"
+    if label.heading and not lead.marked:
+        return True
+    return slot.control is last.control and direction(last, slot) == "horizontal"
+
+
+def _fills_a_row(run: list[_Unit], slots: Sequence[Slot], dom: Dom) -> bool:
+    start, end = run[0].span.start, run[-1].span.end
+    holder = dom.common(slots[start].element, slots[end - 1].element)
+    beside = start > 0 and dom.contains(holder, slots[start - 1].element)
+    return not beside and direction(slots[start], slots[end - 1]) == "horizontal"
 
 
 def _is_radius(run: list[_Unit], unit: _Unit) -> bool:
     if len(run) > 1 or not (run[0].has(Role.FILTER) and unit.has(Role.FILTER)):
+        return False
+    above, below = run[0].slots[-1].box, unit.slots[0].box
+    if above and below and below.top - above.bottom > _NEAR:
         return False
     return any(
         "radius" in radius.cues

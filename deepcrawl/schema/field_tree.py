@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.tokens import Box
 
@@ -19,7 +20,9 @@ def semantic_order(slots: Sequence[Slot]) -> list[Slot]:
         return sorted(ordered, key=lambda slot: int(slot.first.get("tabindex")))
     for start, end in list(_runs(ordered, "horizontal")):
         # Floats and flex order show a row differently from how it is written.
-        ordered[start:end] = sorted(ordered[start:end], key=lambda slot: _box(slot).left)
+        row = sorted(ordered[start:end], key=lambda slot: _box(slot).left)
+        if all(_box(one).right <= _box(other).left + _ALIGNED for one, other in pairwise(row)):
+            ordered[start:end] = row
     return ordered
 
 
@@ -35,6 +38,15 @@ def field_groups(slots: Sequence[Slot]) -> list[tuple[int, int]]:
         for start, end in _runs(slots, "vertical")
     ]
     return sorted(rows + [(start, end) for start, end in columns if end - start > 1])
+
+
+def stands_apart(slots: Sequence[Slot], start: int, end: int, dom: Dom) -> bool:
+    """Whether a stretch is a short row of like fields, in an element that holds no other field."""
+    row, beside = slots[start:end], [*slots[max(0, start - 1) : start], *slots[end : end + 1]]
+    holder = dom.around(slot.element for slot in row)
+    if not beside or any(dom.contains(holder, slot.element) for slot in beside):
+        return False
+    return direction(row[0], row[1]) == "horizontal" and all(slot.is_tick_box for slot in row)
 
 
 def direction(one: Slot, other: Slot) -> str:

@@ -5,32 +5,37 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from deepcrawl.discovery.kinds import kind_of
-from deepcrawl.discovery.kinds_buttons import search_button
-from deepcrawl.models import Models, shipped_models
+from deepcrawl.discovery.kinds_buttons import search_button, set_apart
+from deepcrawl.models import GENERAL, Models, default_models
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.datatypes import date_format
 from deepcrawl.schema.integration import Schema, integrate_trees
-from deepcrawl.schema.interfaces import interfaces_of
+from deepcrawl.schema.interfaces import Interface, interfaces_of
 from deepcrawl.schema.model import Button, Control, Field, Form, Group, Option
 from deepcrawl.schema.slots import Slot
+from deepcrawl.schema.texts import tidy
 from deepcrawl.schema.tokens import Box, ControlToken, Snapshot
-from deepcrawl.segments.conditions import segments_of
+from deepcrawl.segments.segmentation import by_both
 
 _TITLE_LENGTH = 60
 
 
-def understand(snapshot: Snapshot, models: Models | None = None) -> list[Form]:
+def understand(
+    snapshot: Snapshot, models: Models | None = None, domain: str | None = None
+) -> list[Form]:
     """Every form of the page, hidden ones too, then each cluster of fields that has no <form>."""
-    models = models or shipped_models()
-    return [_form(integrate_trees(each, models), models) for each in interfaces_of(snapshot)]
+    models = models or default_models()
+    return [understand_interface(each, models, domain) for each in interfaces_of(snapshot)]
 
 
-def _form(schema: Schema, models: Models) -> Form:
-    interface = schema.interface
+def understand_interface(interface: Interface, models: Models, domain: str | None = None) -> Form:
+    schema = integrate_trees(interface, models)
+    segments = by_both(schema, models.segments.get(domain or GENERAL) or models.segments[GENERAL])
     page, element = interface.page, interface.form
+    if button := search_button(schema):
+        set_apart(schema, button)
     fields = {slot: _field(slot, page.right_to_left) for slot in schema.slots + schema.unseen}
-    button = search_button(schema)
-    kind, reason = kind_of(schema, button)
+    kind, reason = kind_of(schema, button, models.kinds)
     return Form(
         index=element.index if element else None,
         xpath=element.xpath if element else next(iter(fields.values())).xpath,
@@ -44,7 +49,7 @@ def _form(schema: Schema, models: Models) -> Form:
         reason=reason,
         search_button=_button(button) if button else None,
         language=page.language,
-        segments=tuple(segments_of(schema)),
+        segments=tuple(segments),
     )
 
 
@@ -60,7 +65,7 @@ def _tree(schema: Schema, fields: Mapping[Slot, Field]) -> Group:
         while start < end:
             if waiting and waiting[-1].start == start:
                 span = waiting.pop()
-                label = _tidy(span.label.text) if span.label else None
+                label = tidy(span.label.text) if span.label else None
                 found.append(Group(label, children(span.start, span.end)))
                 start = span.end
             else:
@@ -74,7 +79,7 @@ def _tree(schema: Schema, fields: Mapping[Slot, Field]) -> Group:
 
 
 def _field(slot: Slot, mirrored: bool) -> Field:
-    control, label = slot.first, _tidy(slot.label_text)
+    control, label = slot.first, tidy(slot.label_text)
     options = [Option(control.value, label or "", xpath=control.xpath)] * slot.is_tick_box
     shown = next((each for each in slot.controls if each.box), control)
     hints = (slot.heading, control.get("title", "aria-label"), control.get("autocomplete"))
@@ -127,16 +132,17 @@ def _default(slot: Slot) -> tuple[str, ...]:
 def _is_required(slot: Slot) -> bool:
     if any(each.required for each in slot.controls):
         return True
-    said = vocabulary("fields").within(slot.label_text)
-    return not slot.is_tick_box and ("*" in slot.label_text or "required_mark" in said)
+    written = " ".join([slot.label.text if slot.label else "", *(t.text for t in slot.marked)])
+    starred = (
+        written.strip(" :").startswith("*") or ("*" in slot.label_text[-3:] and bool(slot.label))
+    )
+    return not slot.is_tick_box and (
+        starred or "required_mark" in vocabulary("fields").within(written)
+    )
 
 
 def _length(written: str) -> int | None:
     return int(written) if written.isdecimal() and len(written) < 10 else None
-
-
-def _tidy(label: str) -> str | None:
-    return label.strip(" *:：") or None
 
 
 def _title(schema: Schema, caption: str) -> str:
@@ -145,9 +151,9 @@ def _title(schema: Schema, caption: str) -> str:
         schema.title.text if schema.title else "",
         interface.form.title if interface.form else "",
         *(text.text for text in interface.context[-1:] if text.heading),
-        ", ".join(filter(None, (_tidy(slot.label_text) for slot in schema.slots[:3]))),
+        ", ".join(filter(None, (tidy(slot.label_text) for slot in schema.slots[:3]))),
         caption,
         interface.page.title,
     ]
-    title = next(filter(None, map(_tidy, titles)), "")
+    title = next(filter(None, map(tidy, titles)), "")
     return title if len(title) <= _TITLE_LENGTH else f"{title[: _TITLE_LENGTH - 1]}…"

@@ -9,12 +9,12 @@ from deepcrawl.models import Models
 from deepcrawl.schema.affinity import affinities
 from deepcrawl.schema.conditions import find_conditions
 from deepcrawl.schema.datatypes import set_data_type
-from deepcrawl.schema.field_tree import semantic_order
+from deepcrawl.schema.field_tree import field_groups, semantic_order, stands_apart
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.labels import assign_labels
 from deepcrawl.schema.roles import set_roles
 from deepcrawl.schema.slots import Slot, slots_of
-from deepcrawl.schema.spans import Nesting
+from deepcrawl.schema.spans import Nesting, Span
 from deepcrawl.schema.text_tree import Heading, TextTree
 from deepcrawl.schema.texts import Text
 
@@ -29,6 +29,11 @@ class Schema:
     groups: Nesting
     text_tree: TextTree
     title: Text | None = None
+
+    @property
+    def own_slots(self) -> list[Slot]:
+        """The fields by which to judge the form's purpose."""
+        return [slot for slot in self.slots if not slot.apart] or self.unseen
 
 
 def integrate_trees(interface: Interface, models: Models) -> Schema:
@@ -47,8 +52,7 @@ def integrate_trees(interface: Interface, models: Models) -> Schema:
     for span in conditions:
         schema.groups.add(span)
     _do_merge(schema, schema.text_tree.compute_token_tree(models.headings))
-    for span in affinities(slots, conditions):
-        schema.groups.add(span)
+    _post_process(schema, conditions)
     return schema
 
 
@@ -59,15 +63,30 @@ def _set_data_types(interface: Interface, slots: Sequence[Slot]) -> None:
         set_data_type(slot, after=loose.get(slot.last_order + 1, ""))
 
 
+def _post_process(schema: Schema, conditions: Sequence[Span]) -> None:
+    """The paper drops the rows that only save space. Here a group with no label needs a reason."""
+    related = [False] * len(schema.slots)
+    for span in sorted(affinities(schema.slots, conditions), key=len, reverse=True):
+        if not any(related[span.start : span.end]) and schema.groups.add(span):
+            related[span.start : span.end] = [True] * len(span)
+    for start, end in field_groups(schema.slots):
+        if not any(related[start:end]) and stands_apart(
+            schema.slots, start, end, schema.interface.dom
+        ):
+            schema.groups.add(Span(start, end))
+
+
 def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
     """A heading labels the group with exactly the fields of its scope, which is made if need be."""
     slots = schema.slots
-    for heading in reversed(headings):  # inner ones first: the nearer of two texts is the label
+    for heading in sorted(headings, key=lambda each: (each.end - each.start, -each.score)):
         span = heading.span
         scope = slots[span.start : span.end]
         span.condition = all(slot.is_tick_box for slot in scope)
         if len(span) == len(slots) and not span.condition and not schema.groups.get(0, len(slots)):
             schema.title = schema.title or heading.text
         elif len(span) == 1 or schema.groups.add(span):
+            if len(span) == 1:
+                scope[0].caption = scope[0].caption or heading.text
             for slot in scope:
                 slot.heading = slot.heading or heading.text.text

@@ -20,6 +20,7 @@ Features = dict[str, float]
 
 _CURRENCY = re.compile("[$£€¥]")
 _LETTER = re.compile(r"[^\W\d_]")
+_PROMPTING = frozenset({"prompt", "everything"})
 _TEXTS_BEFORE, _TEXTS_AFTER = 3, 1
 
 
@@ -69,12 +70,18 @@ class LabelEvidence:
 
     def _features(self, slot: Slot, place: int, candidate: Candidate) -> Features:
         text = candidate.text
-        features = self._wording[text] | _geometry(slot, candidate)
+        # Whatever a <label> says, it is a label.
+        tied = slot.marked[:1] == [text] and not text.heading
+        features = ({"text": 1.0} if tied else self._wording[text]) | _geometry(slot, candidate)
         features |= self._source(slot, place, text) | self._markup(slot, text)
         if _shares_a_word(slot, text):
             features["shares a word with the name"] = 1
+        if candidate.side in ("right", "below") and features.pop("colon", 0):
+            features["colon, after the field"] = 1
         if slot.first.get("placeholder"):
             features["field has a placeholder"] = 1
+        if slot.control is Control.SELECT and _names_itself(slot) and "colon" not in features:
+            features["list names itself"] = 1
         if slot.is_tick_box and ("long" in features or "sentence" in features):
             features["long, for a tick box"] = 1
         return features
@@ -143,7 +150,7 @@ def wording(text: Text) -> Features:
         "long": count > 6,
         "very long": count > 14,
         "no letters": not _LETTER.search(written),
-        "lower case": written[:1].islower(),
+        "lower case": written.lstrip("-–( ")[:1].islower(),
         "link": text.link,
         "image": text.image,
         "heading": text.heading not in ("", "legend"),
@@ -156,6 +163,13 @@ def wording(text: Text) -> Features:
         "names the search": "search" in vocabulary("kinds").within(written),
     }
     return {name: 1 for name, true in holds.items() if true}
+
+
+def _names_itself(slot: Slot) -> bool:
+    """Its first option is 'Select a region', and not just 'Select' or 'Any'."""
+    lists = vocabulary("fields")
+    plain = [w for w in words(slot.prompt) if len(w) > 3 and not lists.equal(w) & _PROMPTING]
+    return bool(plain and (lists.within(slot.prompt) & _PROMPTING or not slot.options[0].value))
 
 
 def _shares_a_word(slot: Slot, text: Text) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from deepcrawl.models import score
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.label_evidence import LabelEvidence, Pairing
 from deepcrawl.schema.slots import Slot
@@ -34,7 +35,7 @@ def settle(pairings: Sequence[Pairing], weights: Mapping[str, float]) -> dict[Sl
 
 def _choose(pairings: Sequence[Pairing], weights: Mapping[str, float]) -> dict[Slot, Pairing]:
     """The best pairs first. A score below zero loses to having no label."""
-    scores = [sum(weights.get(f, 0) * x for f, x in p.features.items()) for p in pairings]
+    scores = [score(weights, pairing.features) for pairing in pairings]
     chosen: dict[Slot, Pairing] = {}
     used = set()
     for place in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):

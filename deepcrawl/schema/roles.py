@@ -49,6 +49,12 @@ def make_operator(slot: Slot) -> None:
                 return
 
 
+def matching_share(slot: Slot) -> float:
+    """The share of its options that say how or where to match."""
+    options = [_option_cues(option) for option in _sample(slot)]
+    return _share(options, _MATCHING | {"scope", "scope_widest"})
+
+
 def _takes_a_value(slot: Slot) -> bool:
     if slot.control is Control.TEXT:
         return slot.first.type not in ("password", "email", "file", "tel")
@@ -83,7 +89,7 @@ def _presentation(slot: Slot) -> Role | None:
     if slot.control is Control.TEXT:
         return None
     options = [_option_cues(option) for option in _sample(slot)]
-    if "sort" in cues or "sort_name" in name or (slot.is_tick_box and "direction" in cues):
+    if "sort" in cues or "sort_name" in name or (slot.is_tick_box and _turns_the_order(slot)):
         return Role.SORT
     if len(options) > 1 and _share(options, {"sort_option", "direction"}) >= 0.5:
         return Role.SORT
@@ -91,6 +97,11 @@ def _presentation(slot: Slot) -> Role | None:
     if len(whole) > 1 and _share(whole, {"layout_option"}) == 1 and not slot.first.multiple:
         return Role.LAYOUT
     return None
+
+
+def _turns_the_order(slot: Slot) -> bool:
+    lists = vocabulary("roles")
+    return "direction" in lists.within(slot.label_text) | lists.equal(slot.names)
 
 
 def _is_presentational(slot: Slot) -> bool:

@@ -32,8 +32,10 @@ class Slot:
     marked: list[Text] = field(default_factory=list)  # the texts that markup calls its label
     label: Text | None = None
     side: str = ""  # of the field, where its label is
+    caption: Text | None = None  # a heading over this field alone
     heading: str = ""  # a text that names it beyond its label, such as its group's
     role: Role = Role.FILTER
+    apart: bool = False  # it belongs to another button of the same <form>
     widest: str | None = None
     compares: bool = False  # an operator on quantities: before, at least, between
     data_type: DataType = DataType.TEXT
@@ -55,8 +57,10 @@ class Slot:
     @property
     def label_text(self) -> str:
         """What a person reads as its name; markup's word for it where the page shows none."""
-        if self.label:
-            return self.label.text
+        return self.label.text if self.label else self.markup_label
+
+    @property
+    def markup_label(self) -> str:
         own = self.first.caption if self.is_tick_box else self.first.get("placeholder")
         if own:
             return own
@@ -109,9 +113,13 @@ def _marked_texts(interface: Interface) -> dict[int, list[Text]]:
     if found:
         for text in interface.texts:
             for element in interface.dom.lineage(text.element):
-                if element in found and text.has_words:
+                if element in found and _may_be_value(text):
                     found[element].append(text)
     return found
+
+
+def _may_be_value(text: Text) -> bool:
+    return text.has_words or text.text[0] in "<=>≤≥≠"
 
 
 class _Neighbours:
@@ -122,7 +130,7 @@ class _Neighbours:
         self.after: dict[int, Text] = {}
         for visible in (True, False):
             stream: list[tuple[int, Text | None]] = [
-                (t.order, t) for t in interface.texts if bool(t.box) == visible and t.has_words
+                (t.order, t) for t in interface.texts if bool(t.box) == visible and _may_be_value(t)
             ]
             stream += [(n, None) for n, c in interface.fields if bool(c.box) == visible]
             stream.sort(key=lambda entry: entry[0])

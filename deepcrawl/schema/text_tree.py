@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from deepcrawl.models import score
 from deepcrawl.schema.cues import words
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.label_evidence import Features, wording
@@ -16,6 +17,7 @@ from deepcrawl.schema.texts import Text
 from deepcrawl.schema.tokens import Box, Style
 
 _ALIGNED = 12
+_BOUNDED_BY_MARKUP = {"opens its own element", "a table row of its own"}
 _TEXTS_BEFORE_A_FIELD = 4
 
 
@@ -24,7 +26,9 @@ class Heading:
     text: Text
     start: int  # the first field in its semantic scope
     end: int  # one past the last
+    reach: int  # the end that the markup alone allows
     features: Features = field(default_factory=dict)
+    score: float = 0
 
     @property
     def span(self) -> Span:
@@ -57,7 +61,8 @@ class TextTree:
         headings = []
         for place, found in sorted(before.items()):
             for rank, text in list(enumerate(reversed(found)))[:_TEXTS_BEFORE_A_FIELD][::-1]:
-                heading = Heading(text, place, self._end_in_markup(text, place))
+                reach = self._end_in_markup(text, place)
+                heading = Heading(text, place, reach, reach)
                 heading.features = self._features(heading, rank, styles[text.style])
                 headings.append(heading)
         return headings
@@ -86,6 +91,8 @@ class TextTree:
             "left of its first field": _is_left_of(text, slot),
             "rule 6: neither above nor left": text.box.top > slot.box.bottom
             or text.box.left > slot.box.right + 200,
+            "on a band of its own": text.style.background != usual.background,
+            "a table row of its own": self._has_own_row(text, slot),
             "far above": slot.box.top - text.box.bottom > 120,
             "before a tick box": slot.is_tick_box,
             "opens the form": previous is None,
@@ -99,6 +106,12 @@ class TextTree:
             holds["opens its own element"] = False
         return wording(text) | {name: 1 for name, true in holds.items() if true}
 
+    def _has_own_row(self, text: Text, slot: Slot) -> bool:
+        row = self._dom.closest(text.element, {"tr"})
+        if row < 0 or row in self._reach:
+            return False
+        return self._dom.contains(self._dom.elements[row].parent, slot.element)
+
     def _trails(self, text: Text, previous: Slot, holder: int) -> bool:
         assert text.box and previous.box
         shared = self._dom.common(text.element, previous.element)
@@ -108,11 +121,9 @@ class TextTree:
 
     def compute_token_tree(self, weights: Mapping[str, float]) -> list[Heading]:
         """The headings in preorder, each scope cut at its neighbour and by its parent's."""
-        headings = [
-            heading
-            for heading in self.candidates
-            if sum(weights.get(name, 0) * x for name, x in heading.features.items()) > 0
-        ]
+        for heading in self.candidates:
+            heading.score = score(weights, heading.features)
+        headings = [heading for heading in self.candidates if heading.score > 0]
         open_scopes: list[Heading] = []
         for heading in headings:
             open_scopes = [each for each in open_scopes if each.end > heading.start]
@@ -136,18 +147,21 @@ class TextTree:
             inside = self._dom.contains(self._dom.closest(a.element, {"fieldset"}), b.element)
             if a.heading == "legend" and inside:
                 return False
+        if heading.start == outer.start:
+            return False
         if a.style == b.style:
             # Rule 3 is often broken: a text beside or indented under its like is a subheading.
             assert a.box and b.box
-            return heading.start > outer.start and not (
-                b.box.left > a.box.left + _ALIGNED and heading.end < outer.end
+            return heading.end >= outer.end or (
+                b.box.left <= a.box.left + _ALIGNED
+                and "opens its own element" not in outer.features
             )
         return _strength(b.style) > _strength(a.style) or (b.heading == "legend" and not a.heading)
 
     def _end_in_layout(self, heading: Heading) -> int:
         """The paper's adjustment, for a heading that looks like a label or stands beside one."""
         text = heading.text
-        if text.heading or not text.box:
+        if text.heading or not text.box or heading.features.keys() & _BOUNDED_BY_MARKUP:
             return heading.end
         beside = _is_left_of(text, self._slots[heading.start])
         ticks = self._slots[heading.start].is_tick_box

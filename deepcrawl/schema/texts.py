@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.tokens import Box, Style, TextToken
 
@@ -25,11 +26,14 @@ class Text:
     heading: str  # the heading tag around it, if any
     link: bool
     image: bool
-    starred: bool = False  # an asterisk stands in it
 
     @property
     def has_words(self) -> bool:
         return _WORD.search(self.text) is not None
+
+
+def tidy(label: str) -> str | None:
+    return label.strip(" *:：") or None
 
 
 def join_texts(tokens: Iterable[tuple[int, TextToken]], dom: Dom) -> list[Text]:
@@ -56,12 +60,26 @@ def _continues(before: TextToken, token: TextToken) -> bool:
         return False
     if before.box is None or token.box is None:
         return before.block == token.block
-    if token.label < 0 and before.style != token.style and before.text.endswith(":"):
+    if before.element != token.element and _starts_afresh(before, token):
         return False
     if before.box.shares_row(token.box):
         gap = max(token.box.left - before.box.right, before.box.left - token.box.right)
         return gap <= _WIDEST_SPACE
     return before.block == token.block and before.style == token.style and before.link == token.link
+
+
+def _starts_afresh(before: TextToken, token: TextToken) -> bool:
+    """Whether a piece in another element is a remark or a second text, and not more of the first."""
+    if _is_mark(token) or _is_mark(before):
+        return False
+    restyled = before.style != token.style
+    if token.style.size < before.style.size and token.spaced:
+        return True
+    if token.text.startswith((",", "(")) and vocabulary("fields").equal(token.text) & {"remark"}:
+        return True
+    if token.label >= 0:
+        return restyled and token.text.startswith("(")
+    return before.text.endswith(":") or (restyled and token.text.startswith("("))
 
 
 def _is_mark(token: TextToken) -> bool:
@@ -84,5 +102,4 @@ def _text(run: list[tuple[int, TextToken]], dom: Dom) -> Text:
         heading=dom.elements[heading].tag if heading >= 0 else "",
         link=all(piece.link for piece in worded),
         image=lead.image,
-        starred="*" in text,
     )

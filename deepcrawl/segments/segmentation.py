@@ -1,0 +1,161 @@
+"""Segments by the HMM alone, by the schema tree alone, and by both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from deepcrawl.schema.integration import Schema
+from deepcrawl.schema.model import Control, DataType, Role, Segment
+from deepcrawl.schema.roles import make_operator
+from deepcrawl.schema.slots import Slot
+from deepcrawl.schema.spans import Span
+from deepcrawl.schema.texts import Text, tidy
+from deepcrawl.segments.components import (
+    Component,
+    Condition,
+    components_of,
+    conditions_of,
+    states_of,
+    symbol_of,
+)
+from deepcrawl.segments.layers import Position, Symbol, Tag, TwoLayerHmm
+
+
+def by_hmm(schema: Schema, model: TwoLayerHmm) -> list[Segment]:
+    """The paper's method: it sees neither the labels nor the groups of the tree."""
+    components = components_of(schema.interface, schema.slots)
+    tags = model.tag([symbol_of(component) for component in components])
+    return _segments(conditions_of(components, tags, model.cut(tags)))
+
+
+def by_tree(schema: Schema) -> list[Segment]:
+    return _segments(_with_stray_operators(_tree_conditions(schema)))
+
+
+def by_both(schema: Schema, model: TwoLayerHmm) -> list[Segment]:
+    """Viterbi, held to what the tree knows, settles the fields that the tree is unsure of.
+
+    What it finds goes back into the tree, as operators and groups.
+    """
+    conditions = _tree_conditions(schema)
+    if doubtful := _doubtful(conditions):
+        _settle(schema, conditions, doubtful, model)
+    return by_tree(schema)
+
+
+def _doubtful(conditions: Sequence[Condition]) -> set[Slot]:
+    """Lone choices beside a text box, some of whose options read like an operator's."""
+    return {
+        slot
+        for place, condition in enumerate(conditions)
+        if len(condition.slots) == 1
+        and symbol_of(slot := condition.slots[0]) is Symbol.HALF_MATCHING_CHOICE
+        and any(map(_takes_text, conditions[max(0, place - 1) : place + 2]))
+    }
+
+
+def _settle(
+    schema: Schema, conditions: Sequence[Condition], doubtful: set[Slot], model: TwoLayerHmm
+) -> None:
+    components = components_of(schema.interface, schema.slots)
+    tags, positions = states_of(components, conditions)
+    known_tags = [None if c in doubtful else tag for c, tag in zip(components, tags, strict=True)]
+    tags = model.tag([symbol_of(component) for component in components], known_tags)
+    operators = {
+        component
+        for component, tag in zip(components, tags, strict=True)
+        if tag is Tag.OPERATOR and component in doubtful
+    }
+    places = {slot: place for place, slot in enumerate(schema.slots)}
+    cut = model.cut(tags, _known_positions(components, positions, operators))
+    for condition in conditions_of(components, tags, cut):
+        found = [slot for slot in condition.slots if slot in operators]
+        for slot in found:
+            make_operator(slot)
+        held = sorted(places[slot] for slot in condition.slots)
+        if found and held[-1] - held[0] == len(held) - 1:
+            schema.groups.add(Span(held[0], held[-1] + 1, condition=True))
+
+
+def _known_positions(
+    components: Sequence[Component], positions: Sequence[Position], operators: set[Slot]
+) -> list[Position | None]:
+    """Open from the field before each new operator to the field after it."""
+    known: list[Position | None] = list(positions)
+    fields = [place for place, each in enumerate(components) if isinstance(each, Slot)]
+    for rank, place in enumerate(fields):
+        if components[place] in operators:
+            start, end = fields[max(0, rank - 1)], fields[min(len(fields) - 1, rank + 1)] + 1
+            known[start:end] = [None] * (end - start)
+    return known
+
+
+def _tree_conditions(schema: Schema) -> list[Condition]:
+    """Each outermost condition of the tree, and each field outside one."""
+    spans = list(schema.groups)
+    outermost = {span.start: span for span in reversed(spans) if span.condition}
+    opened = {span.start: span.label for span in spans if span.label}
+    found = []
+    place = 0
+    while place < len(schema.slots):
+        span = outermost.get(place) or Span(place, place + 1)
+        slots = schema.slots[span.start : span.end]
+        operators = {slot for slot in slots if slot.role is Role.OPERATOR}
+        found.append(
+            Condition(span.label or _attribute(slots, opened.get(place)), slots, operators)
+        )
+        place = span.end
+    return found
+
+
+def _attribute(slots: Sequence[Slot], group_label: Text | None) -> Text | None:
+    operands = [slot for slot in slots if slot.role is not Role.OPERATOR] or slots
+    lead = operands[0]
+    if len(operands) > 1 and not _names_them_all(lead, operands[1]):
+        return None
+    if lead.role is Role.SORT:
+        return lead.label or group_label
+    return lead.caption if lead.is_tick_box and lead.caption and len(slots) == 1 else lead.label
+
+
+def _names_them_all(lead: Slot, second: Slot) -> bool:
+    """The label of a range's end, a date's part or one of several tick boxes names only that."""
+    if lead.is_tick_box:
+        return not second.is_tick_box
+    return lead.data_type is DataType.TEXT and not lead.bound
+
+
+def _takes_text(condition: Condition) -> bool:
+    return any(
+        slot.control is Control.TEXT
+        and slot.data_type is DataType.TEXT
+        and slot.role is Role.FILTER
+        for slot in condition.slots
+    )
+
+
+def _with_stray_operators(conditions: list[Condition]) -> list[Condition]:
+    """An operator that stands apart from every operand serves the form's first text box."""
+    served = next(filter(_takes_text, conditions), None)
+    if not served:
+        return conditions
+    strays = {each: None for each in conditions if len(each.operators) == len(each.slots)}
+    for stray in strays:
+        served.slots += stray.slots
+        served.operators |= stray.operators
+    return [condition for condition in conditions if condition not in strays]
+
+
+def _segments(conditions: Iterable[Condition]) -> list[Segment]:
+    segments = []
+    for condition in conditions:
+        operands = [slot for slot in condition.slots if slot not in condition.operators]
+        unseen = operands[0].markup_label if len(operands) == 1 else ""
+        segments.append(
+            Segment(
+                tidy(condition.attribute.text if condition.attribute else unseen),
+                tuple(slot.key for slot in condition.slots if slot in condition.operators),
+                tuple(slot.key for slot in operands),
+            )
+        )
+    return segments

@@ -1,0 +1,1 @@
+"""Fitting and measuring the models of form understanding, for `deepcrawl train`."""
