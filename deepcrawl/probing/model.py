@@ -20,6 +20,7 @@ class Query:
     occasion: tuple[str, ...] = ()
     # Other required values. They tell apart only rows that have no key of their own.
     category: tuple[str, ...] = ()
+    again: int = 0  # how often these values were asked before, and not paged to their end
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Simulated databases behind forms, for the planner's tests and its benchmark."""

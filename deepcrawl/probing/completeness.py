@@ -1,0 +1,93 @@
+"""Puts what a campaign has shown into a verdict."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from deepcrawl.probing.axes import Axis, DateRange, Day
+from deepcrawl.probing.campaign import Campaign
+from deepcrawl.probing.describe import shown
+from deepcrawl.probing.model import Status, Verdict
+from deepcrawl.probing.region import missing_in
+from deepcrawl.probing.survey import Survey
+from deepcrawl.probing.wanted import Listed
+from deepcrawl.results.model import Answer
+
+_FAILURES = {
+    Answer.BLOCKED: "the site blocked the crawl",
+    Answer.LOGIN: "the site asked for a login",
+    Answer.ERROR: "the site answered with errors",
+    Answer.UNREADABLE: "no answer could be read",
+    Answer.REJECTED: "the form refused every query",
+}
+
+
+def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
+    """`unfinished` says why the campaign has not run to its end; it is empty if it has."""
+    prober, gaps = survey.prober, campaign.gaps
+    covered = _covered(survey)
+    answered = sum(prober.answers[a] for a in (Answer.ROWS, Answer.NONE, Answer.TOO_MANY))
+    if not answered and prober.answers and (not unfinished or prober.shut_out):
+        answer = next(answer for answer in _FAILURES if prober.answers[answer])
+        words = f" ({prober.last_refusal[:120]})" if prober.last_refusal else ""
+        hint = "; give it values with -a values=" * (answer is Answer.REJECTED)
+        return Verdict(
+            Status.FAILED, _FAILURES[answer] + words + hint, None, covered, prober.faulty
+        )
+    if unfinished:
+        return Verdict(
+            Status.PARTIAL, unfinished, _short_of_total(survey, campaign), covered, prober.faulty
+        )
+    if campaign.opening is None:
+        reason = "no value is known for a field that the form requires; give some with -a values="
+        return Verdict(Status.FAILED, reason, None, covered, prober.faulty)
+    if gaps:
+        reasons = [reason for reason, _ in Counter(gap.reason for gap in gaps).most_common(3)]
+        counted = any(gap.missing is not None for gap in gaps)
+        missing = missing_in(gaps) if counted else _short_of_total(survey, campaign)
+        faulty = any(gap.faulty for gap in gaps)
+        return Verdict(Status.PARTIAL, "; ".join(reasons), missing, covered, faulty)
+    if not prober.answers[Answer.ROWS]:
+        reason = "no query gave rows, so the empty answers prove little"
+        return Verdict(Status.PARTIAL, reason, None, covered)
+    return Verdict(Status.COMPLETE, _evidence(survey, campaign), 0, covered)
+
+
+def _short_of_total(survey: Survey, campaign: Campaign) -> int | None:
+    opening = campaign.opening
+    if opening is None or opening.axes or opening.walk.total is None:
+        return None
+    return max(opening.walk.total.count - survey.prober.found, 0) or None
+
+
+def _evidence(survey: Survey, campaign: Campaign) -> str:
+    leaves = list(campaign.leaves.values())
+    if campaign.combinations == 1 and len(leaves) == 1 and not campaign.enumerated:
+        if leaves[0].walk.stated == survey.prober.found:
+            return f"all {survey.prober.found:,} rows that the site counts were seen"
+        if campaign.gauge.cap is None:
+            return "the widest query was paged to its end, and no other query showed more"
+        return "the widest query was split until every part fitted"
+    required = campaign.opening.axes if campaign.opening else ()
+    axes: list[Axis] = [*campaign.enumerated, *(a for a in required if a in survey.covered)]
+    labels = " and ".join(dict.fromkeys(axis.label for axis in axes))
+    mine = "given " * all(isinstance(axis, Listed) for axis in axes)
+    return (
+        f"every {mine}value of {labels} was paged to an uncapped end"
+        if labels
+        else "no rows were left"
+    )
+
+
+def _covered(survey: Survey) -> str:
+    scope, space = survey.scope, survey.space
+    parts = [
+        f"{label} = {value}"
+        for label, value in shown(space.form, tuple(space.fixed.items())).items()
+    ]
+    if scope.wishes:
+        parts.append(f"the values in {scope.wishes.source or 'the file'}")
+    parts += survey.covered.values()
+    if (scope.since or scope.until) and not any(isinstance(a, Day | DateRange) for a in space.axes):
+        parts.append("all dates, as the form has no date to search by")
+    return "; ".join(parts)

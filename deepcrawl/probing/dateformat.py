@@ -1,0 +1,56 @@
+"""Finds how an optional date range wants its dates, when nothing on the page says so."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from deepcrawl.probing.axes import DateRange
+from deepcrawl.probing.dates import patterns_shown
+from deepcrawl.probing.region import Region
+from deepcrawl.probing.rulers import DateRuler
+from deepcrawl.probing.survey import Survey
+from deepcrawl.probing.walk import Walk, first_pages
+
+
+def unmistakable(day: date, step: int) -> date:
+    """The nearest day in that direction whose number cannot be a month's."""
+    while day.day <= 12:
+        day += timedelta(step)
+    return day
+
+
+async def settle_pattern(survey: Survey, region: Region, axis: DateRange, walk: Walk) -> bool:
+    if survey.style.sure:
+        return True
+    return await survey.agenda.once("pattern", lambda: _try_patterns(survey, region, axis, walk))
+
+
+async def _try_patterns(survey: Survey, region: Region, axis: DateRange, walk: Walk) -> bool:
+    """The right pattern gives rows for a window that has some, and none for one that has none."""
+    ruler, today = DateRuler(survey, axis, {}), survey.scope.today
+    days = sorted(ruler.day(point) for point in ruler.points(walk.rows)) or [
+        date(1950, 1, 1),
+        today,
+    ]
+    full = unmistakable(days[0] - timedelta(1), -1), unmistakable(days[-1] + timedelta(1), 1)
+    empty = (date(1901, 1, 13), date(1901, 1, 14)) if axis.high else (date(2099, 1, 13),) * 2
+    patterns, tried = list(survey.space.patterns), set()
+    while patterns:
+        if (pattern := patterns.pop(0)) in tried:
+            continue
+        tried.add(pattern)
+        answers = []
+        for ends in (full, empty):
+            settings = dict(region.settings)
+            for box, day in zip((axis.low, axis.high), ends, strict=True):
+                settings |= (box.write(day, pattern) or {}) if box else {}
+            answers.append(await survey.prober.ask(settings, region.marks, first_pages(1)))
+            if not answers[0].productive:
+                patterns[:0] = patterns_shown(answers[0].message, today)
+                break
+        else:
+            if not survey.prober.pinned.own(answers[1]) and not answers[1].mirrors(walk):
+                survey.style = replace(survey.style, pattern=pattern, sure=True)
+                return True
+    return False

@@ -1,0 +1,99 @@
+"""What a field offers once others are set: dependent lists, and a box's suggestions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from string import ascii_lowercase
+
+from deepcrawl.lexicon import fold
+from deepcrawl.probing.axes import Choice, Content, Text
+from deepcrawl.probing.prober import Settings
+from deepcrawl.probing.space import is_any, real_options
+from deepcrawl.probing.survey import Survey
+from deepcrawl.schema.model import Option
+
+_LOOKS_TO_TRUST = 2
+_CODE = re.compile(r"\(([A-Z0-9]{3,4})\)|^([A-Z]{3})\b(?= *[-–,:])")
+
+
+class Options:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._choices = [axis for axis in survey.space.axes if isinstance(axis, Choice)]
+        self._unmoved: dict[tuple[Choice, Choice], set[tuple[str, ...]]] = {}
+        self._parents: set[tuple[Choice, Choice]] = set()
+
+    def dependent(self, axis: Choice) -> bool:
+        return any(child is axis for child, _ in self._parents)
+
+    async def of(self, axis: Choice, settings: Settings) -> tuple[Option, ...] | None:
+        """The options that select rows, or None if the form could not be asked for them."""
+        if axis.given:
+            return axis.options
+        parents = [p for p in self._earlier_set(axis, settings) if self._may_move(axis, p)]
+        if not parents:
+            return axis.options
+        shown = await self._survey.prober.look({p.key: settings[p.key] for p in parents})
+        if shown is None or axis.key not in shown:
+            return axis.options if axis.options and not self.dependent(axis) else None
+        options = real_options(shown[axis.key], axis.fields[0])
+        if {o.value for o in options} == {o.value for o in axis.options}:
+            for parent in parents:
+                self._unmoved.setdefault((axis, parent), set()).add(settings[parent.key])
+        elif not any((axis, parent) in self._parents for parent in parents[-1:]):
+            self._parents.update((axis, parent) for parent in parents)
+        return options
+
+    def _may_move(self, axis: Choice, parent: Choice) -> bool:
+        unmoved = len(self._unmoved.get((axis, parent), ()))
+        return (axis, parent) in self._parents or not axis.options or unmoved < _LOOKS_TO_TRUST
+
+    def _earlier_set(self, axis: Choice, settings: Settings) -> list[Choice]:
+        earlier = self._choices[: next(n for n, c in enumerate(self._choices) if c.key == axis.key)]
+        return [
+            parent
+            for parent in earlier
+            if (values := settings.get(parent.key))
+            and values != parent.fields[0].default
+            and not any(
+                o.value in values and is_any(o, f) for f in parent.fields for o in f.options
+            )
+        ]
+
+    async def suggested(self, axis: Text) -> list[str]:
+        """What the box itself offers as one types. Boxes for the same values share one answer."""
+        if axis.content is not Content.VALUE or axis.fields[0].options:
+            return []
+        name = ("suggestions", axis.concept.type if axis.concept else axis.key)
+        return await self._survey.agenda.once(name, lambda: self._sweep_suggestions(axis))
+
+    async def _sweep_suggestions(self, axis: Text) -> list[str]:
+        found: dict[str, None] = {}
+        sizes: dict[str, int] = {}
+
+        async def look(start: str) -> None:
+            shown = await self._survey.prober.look({axis.key: (start,)}, suggest=axis.key)
+            options = (shown or {}).get(axis.key, ())
+            sizes[start] = len(options)
+            found.update(dict.fromkeys(filter(None, map(_to_type, options))))
+
+        starts = [fold(value) for value in axis.values]
+        each = self._survey.agenda.each
+        await each(["a", "an", "san", *(start[:3] for start in starts[:2])], look)
+        length = min((len(start) for start, size in sizes.items() if size), default=0)
+        if length == 1:
+            await each(ascii_lowercase, look)
+            # Lists of the same, greatest length have been cut short.
+            most, times = max(Counter(sizes.values()).items())
+            cut = [s for s in ascii_lowercase if sizes[s] == most and times > 2 and most >= 5]
+            await each([start + vowel for start in cut for vowel in "aeioulr"], look)
+        elif length:
+            common = [a + b for a in "sbmcalpdhtrnkfgvw" for b in "aeoi"] if length == 2 else []
+            await each(dict.fromkeys([*(start[:length] for start in starts), *common]), look)
+        return list(found)
+
+
+def _to_type(option: Option) -> str:
+    code = _CODE.search(option.text)
+    return (code[1] or code[2]) if code else option.text.strip()

@@ -1,0 +1,49 @@
+"""Rows that a site shows whatever is asked. They must not be counted towards a total."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from deepcrawl.probing.walk import Walk
+
+MOST = 6
+
+
+class Pinned:
+    def __init__(self) -> None:
+        self._first: Sequence[int] = ()
+        self._places: set[tuple[int, int]] = set()
+        self._varied = False
+        self._on_every_page: set[int] = set()
+        self.ids: frozenset[int] = frozenset()
+
+    def saw_first_page(self, ids: Sequence[int]) -> None:
+        """A pinned row keeps its place, from the top or the bottom, in every answer."""
+        if self._first and not self._places:
+            return
+        places = {(n, row) for at, row in enumerate(ids) for n in (at, at - len(ids))}
+        if self._first:
+            self._places &= places
+            self._varied |= ids != self._first
+        else:
+            self._first, self._places = ids, places
+        self._update()
+
+    def saw_walk(self, walk: Walk) -> None:
+        if (pages := len(walk.lengths)) >= 3:
+            constant = {row for row, times in walk.repeats.items() if times >= pages - 1}
+            if 0 < len(self._on_every_page | constant) <= MOST:
+                self._on_every_page |= constant
+                self._update()
+
+    def _update(self) -> None:
+        placed = {row for _, row in self._places} if self._varied else set()
+        self.ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST else set()))
+
+    def own(self, walk: Walk) -> int:
+        """How many distinct rows answer the query itself."""
+        return len(walk.ids) - sum(row in walk.ids for row in self.ids)
+
+    def repeated(self, walk: Walk) -> int:
+        """How often its pages showed one of those rows again."""
+        return sum(times for row, times in walk.repeats.items() if row not in self.ids)

@@ -1,0 +1,36 @@
+"""What all the strategies for one form share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from deepcrawl.domains.profile import Profile
+from deepcrawl.probing.agenda import Agenda
+from deepcrawl.probing.axes import Axis, Style
+from deepcrawl.probing.prober import Prober
+from deepcrawl.probing.scope import Scope
+from deepcrawl.probing.space import Space
+
+
+@dataclass
+class Survey:
+    space: Space
+    scope: Scope
+    profile: Profile | None
+    page_text: str
+    agenda: Agenda
+    prober: Prober
+    style: Style
+    shortest: dict[str, int] = field(default_factory=dict)  # the least length, by text box
+    useless: set[Axis] = field(default_factory=set)  # the site ignores them
+    spanning: set[Axis] = field(default_factory=set)  # required, so no row can lie outside them
+    covered: dict[object, str] = field(default_factory=dict)
+    offered: set[str] = field(default_factory=set)  # typed values that the site itself suggested
+    open_ended: bool = False
+
+    @property
+    def language(self) -> str:
+        return self.space.form.language
+
+    def least_length(self, axis: Axis) -> int:
+        return max(self.shortest.get(axis.key, 1), axis.fields[0].min_length or 1)

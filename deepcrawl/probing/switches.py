@@ -1,0 +1,81 @@
+"""Finds out what a checkbox, or a list with no 'any', does to the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from deepcrawl.probing.axes import Choice, Toggle
+from deepcrawl.probing.caps import Gauge
+from deepcrawl.probing.prober import Marks, Settings
+from deepcrawl.probing.survey import Survey
+from deepcrawl.probing.walk import Walk
+from deepcrawl.results.model import Answer
+
+_ALTERNATIVES = 5
+
+
+class Effect(Enum):
+    NONE = auto()
+    NARROWS = auto()
+    WIDENS = auto()
+    DIFFERS = auto()
+
+
+def flipped(axis: Toggle, settings: Settings) -> Settings:
+    box = axis.fields[0]
+    return {box.key: () if settings.get(box.key, box.default) else (box.options[0].value,)}
+
+
+class Switches:
+    def __init__(self, survey: Survey, gauge: Gauge) -> None:
+        self._survey, self._gauge = survey, gauge
+
+    async def effect(self, base: Walk, change: Settings) -> Effect:
+        """How the changed query's rows relate to those of `base`, from as few pages as tell."""
+        known, pinned = set(base.ids), self._survey.prober.pinned.ids
+
+        def undecided(other: Walk) -> bool:
+            if not known.issuperset(other.ids):
+                return other.stated is None and not other.said_capped
+            same_start = other.ids == base.ids[: len(other.ids)]
+            return same_start and (other.stated is None or base.stated is None)
+
+        settings = dict(base.query.values) | change
+        other = await self._survey.prober.ask(settings, Marks.of(base.query), undecided)
+        if not other.productive:
+            return Effect.DIFFERS if other.obscure else Effect.NARROWS
+        if Answer.TOO_MANY in (base.answer, other.answer):
+            return Effect.DIFFERS
+        ours, theirs = ([i for i in w.ids if i not in pinned] for w in (base, other))
+        if ours[: len(theirs)] == theirs[: len(ours)] and base.stated and other.stated:
+            grows = other.stated - base.stated
+            return Effect.WIDENS if grows > 0 else Effect.NARROWS if grows else Effect.NONE
+        if set(ours) == set(theirs):
+            return Effect.NONE
+        if known.issuperset(theirs) and (other.stated or 0) <= (base.stated or len(known)):
+            return Effect.NARROWS
+        if self._holds(base, ours, theirs, other):
+            return Effect.NARROWS
+        return Effect.WIDENS if self._holds(other, theirs, ours, base) else Effect.DIFFERS
+
+    def _holds(
+        self, wide: Walk, wider: Sequence[int], narrower: Sequence[int], narrow: Walk
+    ) -> bool:
+        """Whether one answer holds the other, although only the top of it may have been seen."""
+        shared = set(wider) & set(narrower)
+        if not shared or (wide.stated and narrow.stated and wide.stated < narrow.stated):
+            return False
+        if len(shared) == len(narrower) and not narrow.declined:
+            return True
+        # In one order, the rows that both show come first in the narrower answer.
+        cut_short = wide.declined or wide.said_capped or (wide.stated or 0) > len(wide.ids)
+        leading = set(narrower[: len(shared)]) == shared and set(wider[: len(shared)]) != shared
+        return leading and len(shared) >= 3 and (cut_short or self._gauge.is_round(wide))
+
+    async def matters(self, base: Walk, axis: Choice, values: Sequence[str]) -> bool:
+        """Whether other options of the list show rows that the chosen one does not."""
+        for value in values[:_ALTERNATIVES]:
+            if await self.effect(base, {axis.key: (value,)}) is not Effect.NONE:
+                return True
+        return not values
