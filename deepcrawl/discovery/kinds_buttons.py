@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from deepcrawl.schema.cues import Cues, vocabulary
+from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.integration import Schema
 from deepcrawl.schema.model import Role
 from deepcrawl.schema.tokens import ControlToken
@@ -28,6 +28,8 @@ def button_cues(button: ControlToken) -> Cues:
     styled = lists.within(button.get("id", "class", "icon"))
     # Classes are reused for their looks: only the plainest words in them are believed.
     markup = named | (styled & {"search", "go", "helper", "changes"})
+    if "search" in markup and "changes" not in markup:
+        markup -= WRITING
     return read | markup | ({"write"} if "changes" in markup else set())
 
 
@@ -45,8 +47,7 @@ def search_button(schema: Schema) -> ControlToken | None:
         cues = button_cues(button)
         if button.type == "reset" or cues & _NEVER_SEARCHES:
             continue
-        says_so = cues & {"search", "go"} and len(button.caption) <= _LONGEST_CAPTION
-        if not says_so and (button.disabled or not is_submit(button)):
+        if not _says_so(button, cues) and (button.disabled or not is_submit(button)):
             continue
         served = next(filter(None, map(fields_in.get, dom.lineage(button.element))), 0)
         follows = bool(filters) and order > filters[0].order
@@ -63,6 +64,15 @@ def search_button(schema: Schema) -> ControlToken | None:
         )
         ranked.append((rank, button))
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+
+def _says_so(button: ControlToken, cues: Cues) -> bool:
+    """A scripted button can do anything, so 'Show' will do and 'Show details' will not."""
+    lists = vocabulary("kinds")
+    if "search" in cues:
+        read = "search" in lists.within(button.caption) or not words(button.caption)
+        return (read or "go" in cues) and len(button.caption) <= _LONGEST_CAPTION
+    return "go" in lists.equal(button.caption or button.get("aria-label", "title"))
 
 
 def set_apart(schema: Schema, button: ControlToken) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from deepcrawl.discovery.kinds_buttons import button_cues, is_submit
 from deepcrawl.schema.cues import vocabulary, words
 from deepcrawl.schema.integration import Schema
-from deepcrawl.schema.model import Control, DataType
+from deepcrawl.schema.model import Control, DataType, Role
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.tokens import ControlToken
 
@@ -90,6 +90,8 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
     yield from (f"asks: {cue}" for cue in asked)
     yield from (f"role: {slot.role}" for slot in slots)
     yield from (f"type: {slot.data_type}" for slot in slots)
+    if {Role.FILTER, Role.SORT} <= {slot.role for slot in slots}:
+        yield "a filter and a sort"
     if types["select"] > 1 and not typed:
         yield "only lists"
     if {"low", "high"} <= {slot.bound for slot in slots}:

@@ -101,7 +101,7 @@ def _is_command(name: str) -> bool:
 
 def _by_purpose(filters: list[Slot], slots: list[Slot], found: set[str]) -> Veto | None:
     if not filters:
-        if any(slot.role in (Role.SORT, Role.PAGE_SIZE) for slot in slots):
+        if found & {"role: sort", "role: page_size"} and "method: none" not in found:
             return None
         if any(slot.role is Role.UNRELATED for slot in slots):
             return Veto("it saves or subscribes")

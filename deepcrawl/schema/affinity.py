@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
-from deepcrawl.schema.cues import Cues, vocabulary
+from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.datatypes import DATE_PARTS
 from deepcrawl.schema.model import Control, DataType, Role
 from deepcrawl.schema.slots import Slot
@@ -35,7 +36,10 @@ _FAMILIES = (
     _family("category", "subcategory"),
     _family("area_choice", "city area_choice"),
     _family("wording", "wording"),
+    _family("citation", "citation"),
 )
+_LONGEST_VALUE = 8  # words
+_SURE_TOPICS = frozenset({"year", "money", "make", "model", "email", "phone", "party"})
 
 
 def affinities(slots: Sequence[Slot], conditions: Sequence[Span]) -> Iterator[Span]:
@@ -47,6 +51,7 @@ def affinities(slots: Sequence[Slot], conditions: Sequence[Span]) -> Iterator[Sp
         span = widest.get(place) or Span(place, place + 1)
         members.append((span, _topics(slots[span.start : span.end], span)))
         place = span.end
+    yield from _shared_prefixes(slots)
     for family in _FAMILIES:
         run: list[tuple[Span, Cues]] = []
         for member in [*members, (Span(0, 0), frozenset())]:
@@ -56,6 +61,28 @@ def affinities(slots: Sequence[Slot], conditions: Sequence[Span]) -> Iterator[Sp
                 run = []
             if member[1] & family.members:
                 run.append(member)
+
+
+def _shared_prefixes(slots: Sequence[Slot]) -> Iterator[Span]:
+    """Labels that spell out their own heading: 'Paper: size', 'Paper: colour'."""
+
+    def prefix(place: int) -> str:
+        before, _, after = slots[place].label_text.partition(":")
+        return before.strip().casefold().removesuffix("s") if words(after) else ""
+
+    for shared, run in groupby(range(len(slots)), key=prefix):
+        places = list(run)
+        if shared:
+            yield Span(places[0], places[-1] + 1)
+
+
+def are_alike(slots: Sequence[Slot]) -> bool:
+    """Whether fields under one heading are the values or the parts of one attribute."""
+    if all(slot.is_tick_box for slot in slots):
+        return all(len(words(slot.label_text)) <= _LONGEST_VALUE for slot in slots)
+    stems = {slot.stem for slot in slots}
+    parts = all("phone" in slot.cues() for slot in slots) and "area" in "".join(slots[0].stem)
+    return parts or (len(stems) == 1 and all(stems))
 
 
 def _starts_over(family: _Family, run: list[tuple[Span, Cues]], topics: Cues) -> bool:
@@ -77,7 +104,9 @@ def _topics(slots: Sequence[Slot], span: Span) -> Cues:
     if slot.role is not Role.FILTER:
         return frozenset({slot.role.value})
     lists = vocabulary("fields")
-    cues = slot.cues() | lists.within(span.label.text if span.label else "")
+    # The label is believed before the name: "Year" is no model, though it is named model_year.
+    said = lists.within(span.label.text if span.label else slot.label_text)
+    cues = said if said & _SURE_TOPICS else said | slot.cues()
     if slot.is_tick_box:
         return cues & {"flexible"}
     if not slot.label and len(slot.prompt) < 30:
@@ -91,7 +120,7 @@ def _topics(slots: Sequence[Slot], span: Span) -> Cues:
         topics |= {"route_end"} if cues & {"destination", "outward"} else set()
     if "email" in cues:
         topics -= {"street", "person", "name_part"}
-    if cues & {"region", "country"} and slot.control is Control.SELECT:
+    if cues & {"region", "country", "place"} and slot.control is Control.SELECT:
         topics.add("area_choice")
     if slot.control is Control.TEXT and slot.cues("roles") & {
         "match_any",

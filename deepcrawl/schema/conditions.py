@@ -10,7 +10,7 @@ from deepcrawl.schema.datatypes import DATE_PARTS, type_by_words
 from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.field_tree import direction
 from deepcrawl.schema.model import Control, DataType, Role
-from deepcrawl.schema.slots import Slot
+from deepcrawl.schema.slots import Slot, stem
 from deepcrawl.schema.spans import Span
 
 _PLACES = frozenset({"city", "place", "postcode", "region", "street"})
@@ -47,33 +47,33 @@ def find_conditions(slots: Sequence[Slot], dom: Dom) -> list[Span]:
     units = _join_runs(units, _is_next_part)
     units = _join_ranges(units)
     units = _attach_operators(units, dom)
-    units = _join_runs(units, lambda run, unit: _is_unlabelled_tail(run, unit, slots, dom))
     units = _join_runs(units, _is_radius)
+    units = _join_runs(units, _is_opened_by_a_choice)
+    units = _join_runs(units, lambda run, unit: _is_unlabelled_tail(run, unit, slots, dom), _is_one)
     for unit in units:
         if len(unit.slots) == 1:
             _set_lone_bound(unit)
     return [span for unit in units for span in (*unit.inner, unit.span) if len(span) > 1]
 
 
-def _join_runs(units: list[_Unit], joins: Callable[[list[_Unit], _Unit], bool]) -> list[_Unit]:
+def _join_runs(
+    units: list[_Unit],
+    joins: Callable[[list[_Unit], _Unit], bool],
+    is_condition: Callable[[list[_Unit]], bool] = bool,
+) -> list[_Unit]:
     runs: list[list[_Unit]] = []
     for unit in units:
         if runs and len(runs[-1]) < _MOST_PARTS and joins(runs[-1], unit):
             runs[-1].append(unit)
         else:
             runs.append([unit])
-    return [_join(run) for run in runs]
+    return [_join(run, is_condition(run)) for run in runs]
 
 
-def _join(run: list[_Unit]) -> _Unit:
+def _join(run: list[_Unit], condition: bool = True) -> _Unit:
     if len(run) == 1:
         return run[0]
     slots = [slot for unit in run for slot in unit.slots]
-    # Make and model under one label are a group, but two conditions.
-    lists = vocabulary("fields")
-    topics = {lists.within(f"{s.names} {s.prompt}") & _TOPICS for s in slots if not s.bound}
-    unrelated = len(topics - {frozenset()}) > 1 and not {s.data_type for s in slots} <= DATE_PARTS
-    condition = not unrelated and not any(slot.role is Role.SORT for slot in slots)
     span = Span(run[0].span.start, run[-1].span.end, condition=condition)
     lead = run[0]
     if _names_the_whole(lead, run[1:]):
@@ -81,9 +81,12 @@ def _join(run: list[_Unit]) -> _Unit:
             span.label, lead.span.label = lead.span.label, None
         else:
             span.label, lead.slots[0].label = lead.slots[0].label, None
+            lead.slots[0].lent = True
     for slot in slots:
         slot.heading = slot.heading or (span.label.text if span.label else "")
-    return _Unit(span, slots, [each for unit in run for each in (*unit.inner, unit.span)])
+    # An operator and its operand make no group of their own inside a larger condition.
+    kept = [u.span for u in run if u.span.label or not condition or u.has(Role.FILTER)]
+    return _Unit(span, slots, [each for unit in run for each in unit.inner] + kept)
 
 
 def _names_the_whole(lead: _Unit, rest: list[_Unit]) -> bool:
@@ -159,9 +162,7 @@ def _is_range(low: _Unit, high: _Unit) -> bool:
     same_row = direction(low.slots[-1], b) == "horizontal"
     if connected and (same_row or measured):
         return "high" in high.cues or ("between" in low.cues) or (measured and len(types) == 1)
-    twins = (
-        _stem(a.names) == _stem(b.names) and len(types) == 1 and not low.cues & {"party", "phone"}
-    )
+    twins = a.stem == b.stem and len(types) == 1 and not low.cues & {"party", "phone"}
     return (
         measured
         and twins
@@ -181,18 +182,12 @@ def _is_route(low: _Unit, high: _Unit, connected: bool) -> bool:
     return "origin" in low.cues and "destination" in high.cues and not cues & {"money", "number"}
 
 
-def _stem(text: str) -> list[str]:
-    lists = vocabulary("fields")
-    kept = (word for word in words(text) if not word.isdigit())
-    return [word for word in kept if not lists.equal(word) & {"low", "high", "connector"}]
-
-
 def _same_quantity(low: _Unit, high: _Unit) -> bool:
     """'Min price' and 'Max price' are a range; 'Min year' and 'Max mileage' are not."""
     a, b = low.slots[0], high.slots[0]
-    if _stem(a.names) == _stem(b.names):
+    if a.stem == b.stem:
         return True
-    said = [_stem(unit.label or unit.slots[0].prompt) for unit in (low, high)]
+    said = [stem(unit.label or unit.slots[0].prompt) for unit in (low, high)]
     if said[0] and said[1]:
         return said[0] == said[1]
     return bool(high.label) or (a.data_type is b.data_type and a.data_type is not DataType.NUMBER)
@@ -242,6 +237,10 @@ def _may_serve(operator: _Unit, units: list[_Unit], place: int, step: int, joine
     if other.has(Role.OPERATOR):
         beyond = units[place + 1 : place + 4]
         return joined if step < 0 else any(_is_operand(operator, each) for each in beyond)
+    own, lead = operator.slots[0], other.slots[0]
+    if step > 0 and lead.label and "keyword" not in other.cues and not own.compares:
+        # A labelled box on a later row starts a condition of its own.
+        return _is_operand(operator, other) and direction(own, lead) == "horizontal"
     return _is_operand(operator, other)
 
 
@@ -250,7 +249,11 @@ def _is_operand(operator: _Unit, unit: _Unit) -> bool:
     if not lead or lead.is_tick_box:
         return False
     if operator.slots[0].compares:
-        return lead.control is Control.TEXT or lead.data_type is not DataType.TEXT
+        return (
+            lead.control is Control.TEXT
+            or lead.data_type is not DataType.TEXT
+            or not (lead.label and operator.label)
+        )
     return lead.control is Control.TEXT and lead.data_type is DataType.TEXT
 
 
@@ -276,18 +279,33 @@ def _is_unlabelled_tail(run: list[_Unit], unit: _Unit, slots: Sequence[Slot], do
         return lead.role is slot.role
     if lead.role in (Role.PAGE_SIZE, Role.LAYOUT) or slot.role in (Role.PAGE_SIZE, Role.LAYOUT):
         return False
-    if _stem(last.names) == _stem(slot.names) and last.control is slot.control:
+    if last.stem == slot.stem and last.control is slot.control:
         return True
     cell = dom.around([label.element, lead.element, slot.element])
+    block = dom.common(lead.element, slot.element)
     outside = [
         *slots[max(0, run[0].span.start - 1) : run[0].span.start],
         *slots[unit.span.end :][:1],
     ]
+    if (label.heading and not lead.marked) or not dom.contains(block, label.element):
+        return not any(dom.contains(block, each.element) for each in outside if each.label)
     if any(dom.contains(cell, each.element) and each.label for each in outside):
         return False
-    if label.heading and not lead.marked:
-        return True
+    if lead.data_type is not slot.data_type and not outside:
+        return False
     return slot.control is last.control and direction(last, slot) == "horizontal"
+
+
+def _is_one(run: list[_Unit]) -> bool:
+    """Make and model under one label are a group, but two conditions; so are a sort's two lists."""
+    lead, lists = run[0].slots[0], vocabulary("fields")
+    slots = [unit.slots[0] for unit in run]
+    if lead.role is Role.SORT:
+        return False
+    topics = {lists.within(f"{slot.names} {slot.prompt}") & _TOPICS for slot in slots}
+    if len(topics - {frozenset()}) > 1:
+        return False
+    return all(slot.stem == lead.stem or direction(lead, slot) == "horizontal" for slot in slots)
 
 
 def _fills_a_row(run: list[_Unit], slots: Sequence[Slot], dom: Dom) -> bool:
@@ -297,8 +315,21 @@ def _fills_a_row(run: list[_Unit], slots: Sequence[Slot], dom: Dom) -> bool:
     return not beside and direction(slots[start], slots[end - 1]) == "horizontal"
 
 
+def _is_opened_by_a_choice(run: list[_Unit], unit: _Unit) -> bool:
+    """Radio buttons with fields among them, or a 'custom range' choice before its range."""
+    lead, slot = run[0].slots[0], unit.slots[0]
+    if not lead.is_choice or len(run[0].slots) > 1 or lead.role is not Role.FILTER:
+        return False
+    if lead.control is Control.RADIO and lead.order < slot.order < lead.last_order:
+        return True
+    last = lead.options[-1].text if lead.options else ""
+    return (
+        bool(slot.bound) and not unit.span.label and "custom" in vocabulary("fields").within(last)
+    )
+
+
 def _is_radius(run: list[_Unit], unit: _Unit) -> bool:
-    if len(run) > 1 or not (run[0].has(Role.FILTER) and unit.has(Role.FILTER)):
+    if len(run) > 1 or any(each.slots[-1].role is not Role.FILTER for each in (run[0], unit)):
         return False
     above, below = run[0].slots[-1].box, unit.slots[0].box
     if above and below and below.top - above.bottom > _NEAR:
@@ -306,8 +337,8 @@ def _is_radius(run: list[_Unit], unit: _Unit) -> bool:
     return any(
         "radius" in radius.cues
         and not radius.slots[0].is_tick_box
-        and place.cues & _PLACES
-        and place.slots[0].control is Control.TEXT
+        and place.slots[-1].cues() & _PLACES
+        and place.slots[-1].control is Control.TEXT
         and "radius" not in place.cues
         for radius, place in ((run[0], unit), (unit, run[0]))
     )

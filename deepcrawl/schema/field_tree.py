@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from deepcrawl.schema.dom import Dom
+from deepcrawl.schema.model import Control, Role
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.tokens import Box
 
@@ -26,6 +27,22 @@ def semantic_order(slots: Sequence[Slot]) -> list[Slot]:
     return ordered
 
 
+def gather_operators(slots: list[Slot]) -> None:
+    """Move an operator up to the text box that it stands under, past the rest of that box's row."""
+    for place, slot in enumerate(slots):
+        if slot.role is not Role.OPERATOR:
+            continue
+        for above in range(place - 2, max(-1, place - 5), -1):
+            box, between = slots[above], slots[above + 1 : place]
+            if box.control is Control.TEXT and direction(box, slot) == "vertical":
+                beside = all(direction(box, each) == "horizontal" for each in between)
+                if beside and not any(
+                    each.role is Role.OPERATOR or each.label is None for each in between
+                ):
+                    slots[above + 1 : place + 1] = [slot, *between]
+                break
+
+
 def field_groups(slots: Sequence[Slot]) -> list[tuple[int, int]]:
     """The straight stretches of the curve through the fields, as ranges of their places.
 
@@ -40,13 +57,22 @@ def field_groups(slots: Sequence[Slot]) -> list[tuple[int, int]]:
     return sorted(rows + [(start, end) for start, end in columns if end - start > 1])
 
 
+def like_stretches(slots: Sequence[Slot]) -> Iterator[tuple[int, int]]:
+    """The groups of the tree of fields, cut where tick boxes give way to other fields."""
+    for start, end in field_groups(slots):
+        for _, run in groupby(range(start, end), key=lambda place: slots[place].is_tick_box):
+            places = list(run)
+            if len(places) > 1:
+                yield places[0], places[-1] + 1
+
+
 def stands_apart(slots: Sequence[Slot], start: int, end: int, dom: Dom) -> bool:
     """Whether a stretch is a short row of like fields, in an element that holds no other field."""
     row, beside = slots[start:end], [*slots[max(0, start - 1) : start], *slots[end : end + 1]]
     holder = dom.around(slot.element for slot in row)
     if not beside or any(dom.contains(holder, slot.element) for slot in beside):
         return False
-    return direction(row[0], row[1]) == "horizontal" and all(slot.is_tick_box for slot in row)
+    return all(slot.is_tick_box and len(slot.label_text.split()) <= 3 for slot in row)
 
 
 def direction(one: Slot, other: Slot) -> str:

@@ -133,8 +133,8 @@ def _is_required(slot: Slot) -> bool:
     if any(each.required for each in slot.controls):
         return True
     written = " ".join([slot.label.text if slot.label else "", *(t.text for t in slot.marked)])
-    starred = (
-        written.strip(" :").startswith("*") or ("*" in slot.label_text[-3:] and bool(slot.label))
+    starred = written.strip(" :").startswith("*") or (
+        "*" in slot.label_text[-3:] and bool(slot.label)
     )
     return not slot.is_tick_box and (
         starred or "required_mark" in vocabulary("fields").within(written)

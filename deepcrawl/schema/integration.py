@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deepcrawl.models import Models
-from deepcrawl.schema.affinity import affinities
+from deepcrawl.schema.affinity import affinities, are_alike
 from deepcrawl.schema.conditions import find_conditions
 from deepcrawl.schema.datatypes import set_data_type
-from deepcrawl.schema.field_tree import field_groups, semantic_order, stands_apart
+from deepcrawl.schema.field_tree import (
+    gather_operators,
+    like_stretches,
+    semantic_order,
+    stands_apart,
+)
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.labels import assign_labels
 from deepcrawl.schema.roles import set_roles
@@ -43,6 +48,7 @@ def integrate_trees(interface: Interface, models: Models) -> Schema:
     _set_data_types(interface, every)
     set_roles(slots)
     set_roles(unseen)
+    gather_operators(slots)
     conditions = find_conditions(slots, interface.dom)
     labels = {slot.label: place for place, slot in enumerate(slots) if slot.label}
     labels |= {span.label: span.start for span in conditions if span.label}
@@ -69,7 +75,7 @@ def _post_process(schema: Schema, conditions: Sequence[Span]) -> None:
     for span in sorted(affinities(schema.slots, conditions), key=len, reverse=True):
         if not any(related[span.start : span.end]) and schema.groups.add(span):
             related[span.start : span.end] = [True] * len(span)
-    for start, end in field_groups(schema.slots):
+    for start, end in like_stretches(schema.slots):
         if not any(related[start:end]) and stands_apart(
             schema.slots, start, end, schema.interface.dom
         ):
@@ -82,8 +88,12 @@ def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
     for heading in sorted(headings, key=lambda each: (each.end - each.start, -each.score)):
         span = heading.span
         scope = slots[span.start : span.end]
-        span.condition = all(slot.is_tick_box for slot in scope)
-        if len(span) == len(slots) and not span.condition and not schema.groups.get(0, len(slots)):
+        span.condition = are_alike(scope)
+        if (
+            len(span) == len(slots)
+            and not slots[0].is_tick_box
+            and not schema.groups.get(0, len(slots))
+        ):
             schema.title = schema.title or heading.text
         elif len(span) == 1 or schema.groups.add(span):
             if len(span) == 1:

@@ -16,6 +16,7 @@ Placed = tuple[int, ControlToken]  # a control and its place among the page's to
 _LANDMARK_TAGS = frozenset({"header", "nav", "main", "aside", "footer", "dialog", "search", "body"})
 _LANDMARK_ROLES = frozenset({"search", "form", "dialog", "banner", "main", "contentinfo"})
 _CONTEXT_TEXTS = 3
+_WIDEST_GAP = 30  # tokens between two loose controls of one interface
 
 
 @dataclass(slots=True, eq=False)
@@ -71,23 +72,32 @@ def _clusters(loose: list[Placed], page: Snapshot, dom: Dom) -> list[Interface]:
         if control.type in BUTTON_TYPES and control.box and _sends(control)
         for element in dom.lineage(control.element)
     }
-    clusters: dict[int, Interface] = {}
+    runs: dict[int, list[list[Placed]]] = defaultdict(list)
     for order, control in loose:
         if control.type != "hidden" and control.type not in BUTTON_TYPES:
             lineage = list(dom.lineage(control.element))[1:]
             stop = next((e for e in lineage if e in stops or _is_landmark(dom, e)), 0)
-            clusters.setdefault(stop, Interface(page, dom, None, stop)).add(order, control)
-    clusters = {e: each for e, each in clusters.items() if any(c.box for _, c in each.fields)}
-    for stop, cluster in clusters.items():
-        if stop not in stops:
-            inner = dom.around(control.element for _, control in cluster.fields)
-            cluster.container = max(stop, dom.elements[inner].parent)
+            if not runs[stop] or order - runs[stop][-1][-1][0] > _WIDEST_GAP:
+                runs[stop].append([])
+            runs[stop][-1].append((order, control))
+    clusters = []
+    for stop, found in runs.items():
+        for fields in found:
+            if any(control.box for _, control in fields):
+                inner = dom.around(control.element for _, control in fields)
+                whole = stop in stops and len(found) == 1
+                container = stop if whole else max(stop, dom.elements[inner].parent)
+                clusters.append(Interface(page, dom, None, container, fields))
+    holders = {cluster.container: cluster for cluster in clusters}
     for order, control in loose:
         if control.type == "hidden" or control.type in BUTTON_TYPES:
-            owner = next((clusters[e] for e in dom.lineage(control.element) if e in clusters), None)
-            if owner and dom.contains(owner.container, control.element):
+            owner = next(filter(None, map(holders.get, dom.lineage(control.element))), None)
+            if (
+                owner
+                and owner.fields[0][0] - _WIDEST_GAP < order < owner.fields[-1][0] + _WIDEST_GAP
+            ):
                 owner.add(order, control)
-    return list(clusters.values())
+    return sorted(clusters, key=lambda cluster: cluster.fields[0][0])
 
 
 def _sends(button: ControlToken) -> bool:

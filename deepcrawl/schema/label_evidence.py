@@ -47,9 +47,49 @@ class LabelEvidence:
         self._scopes = FieldScopes(self._slots, self._texts)
         self._text_orders = [text.order for text in self._texts]
         self._slot_orders = [slot.order for slot in self._slots]
+        self._untie_wrong_labels()
         self._marked = {text for slot in self._slots for text in slot.marked}
         self._fields_in = Counter(e for s in self._slots for e in self._dom.lineage(s.element))
         self._wording = {text: wording(text) for text in self._texts}
+        self._trailing_ticks = self._ticks_after_their_texts()
+
+    def _untie_wrong_labels(self) -> None:
+        """A <label> that stands right before one field and is tied to a distant one is a slip."""
+        for place, slot in enumerate(self._slots):
+            if slot.marked and (text := slot.marked[0]).box:
+                following = bisect_left(self._slot_orders, text.order)
+                wraps = text.label >= 0 and self._dom.contains(text.label, slot.element)
+                if wraps or following in (place, len(self._slots)):
+                    continue
+                own, other = self._side(slot, text), self._side(self._slots[following], text)
+                beside = own in ("left", "above", "inside") or (
+                    own and following == place + 1 and not text.text.endswith(":")
+                )
+                if not beside and other in ("left", "above") and not slot.is_tick_box:
+                    slot.marked = []
+
+    def _side(self, slot: Slot, text: Text) -> str:
+        """The sector of the field in which the text is the nearest, if any."""
+        assert slot.box
+        found = self._scopes.candidates(slot, slot.box).get(text)
+        return found.side if found and found.rank == 0 else ""
+
+    def _ticks_after_their_texts(self) -> set[Slot]:
+        """The tick boxes of each row that has no text after its last one."""
+        found: set[Slot] = set()
+        later: Slot | None = None
+        for slot in reversed(self._slots):
+            assert slot.box
+            if later and later.is_tick_box and later.box and later.box.shares_row(slot.box):
+                trails = later in found
+            else:
+                place = bisect_left(self._text_orders, slot.order)
+                after = self._texts[place : place + 1]
+                trails = not any(text.box and text.box.shares_row(slot.box) for text in after)
+            if slot.is_tick_box and trails:
+                found.add(slot)
+            later = slot
+        return found
 
     def pairings(self) -> list[Pairing]:
         return [
@@ -98,6 +138,8 @@ class LabelEvidence:
         else:
             where = "beyond a field"
         features: Features = {f"source: {where}{', tick box' * slot.is_tick_box}": 1}
+        if slot in self._trailing_ticks and where.startswith("just"):
+            features[f"{where} a tick box that ends its row"] = 1
         if place == 0 and where.endswith("before") and len(self._slots) > 1:
             features["opens the form"] = 1
             if text.heading:

@@ -51,6 +51,7 @@ def _add_agreement(pairings: Sequence[Pairing], chosen: Mapping[Slot, Pairing]) 
     voters = {slot: each for slot, each in chosen.items() if not slot.is_tick_box}
     styles = Counter(each.text.style for each in voters.values())
     sides = Counter(each.side for each in voters.values())
+    fields = len({pairing.slot for pairing in pairings})
     owners = {each.text: slot for slot, each in chosen.items()}
     for pairing in pairings:
         pairing.features["chosen by another field"] = float(
@@ -60,6 +61,7 @@ def _add_agreement(pairings: Sequence[Pairing], chosen: Mapping[Slot, Pairing]) 
             continue
         own = voters.get(pairing.slot)
         others = len(voters) - bool(own)
+        pairing.features["no other field has a label"] = float(not others and fields > 2)
         style = styles[pairing.text.style] - bool(own and own.text.style == pairing.text.style)
         side = sides[pairing.side] - bool(own and own.side == pairing.side)
         pairing.features["rule 5: same style"] = (2 * style - others) / (others + 1)

@@ -41,7 +41,8 @@ def make_operator(slot: Slot) -> None:
         slot.widest = slot.first.value if widens and not narrows else ""
         return
     offered = [(option, _option_cues(option)) for option in _sample(slot) if not option.disabled]
-    slot.compares = any("comparison" in cues for _, cues in offered)
+    slot.compares = _share([cues for _, cues in offered], {"comparison"}) >= 0.3
+    slot.picks_attribute = _share([cues for _, cues in offered], _MATCHING | _LOGIC) < 0.5
     for wanted in _WIDEST_FIRST:
         for option, cues in offered:
             if wanted in cues and not cues & {"match_narrow", "only"}:
@@ -68,6 +69,8 @@ def _sample(slot: Slot) -> list[Option]:
 def _option_cues(option: Option) -> Cues:
     lists, text = vocabulary("roles"), option.text or option.value
     cues = (lists.within(text) - _LOGIC) | (lists.equal(text) & _LOGIC)
+    if "scope_choice" in cues and len(words(text)) <= 3:
+        cues |= {"scope"}
     return cues | {"comparison"} if _SIGN.fullmatch(text) else cues
 
 
@@ -143,10 +146,18 @@ def _is_operator(slot: Slot, beside_operand: bool) -> bool:
     if "operator_name" in lists.equal(" ".join(words(slot.names)[-1:])) and beside_operand:
         return True
     scoped = _share(options, {"scope", "scope_widest"})
+    if slot.label and not _may_label_a_scope(slot):
+        return False
     if scoped >= 0.5 or (beside_operand and scoped * len(options) >= 3):
         return True
     named = lists.equal(" ".join(words(slot.names)[-1:])) | lists.equal(slot.prompt)
     return beside_operand and ("scope_name" in named or ("scope_name" in cues and scoped > 0))
+
+
+def _may_label_a_scope(slot: Slot) -> bool:
+    """'Occupation' over a list of authors and publishers is data; 'Search in' is not."""
+    said = vocabulary("fields").within(slot.label_text) & {"keyword", "place"}
+    return bool(said or slot.cues("roles") & {"scope_name", "scope_label"})
 
 
 def _has_digit(option: Option) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from deepcrawl.schema.cues import Cues, vocabulary
+from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.interfaces import Interface, Placed
 from deepcrawl.schema.model import Control, DataType, Option, Role
 from deepcrawl.schema.texts import Text
@@ -32,12 +33,14 @@ class Slot:
     marked: list[Text] = field(default_factory=list)  # the texts that markup calls its label
     label: Text | None = None
     side: str = ""  # of the field, where its label is
+    lent: bool = False  # its label went to its group
     caption: Text | None = None  # a heading over this field alone
     heading: str = ""  # a text that names it beyond its label, such as its group's
     role: Role = Role.FILTER
     apart: bool = False  # it belongs to another button of the same <form>
     widest: str | None = None
     compares: bool = False  # an operator on quantities: before, at least, between
+    picks_attribute: bool = False  # an operator that says where to match
     data_type: DataType = DataType.TEXT
     unit: str | None = None
     bound: Literal["low", "high"] | None = None
@@ -62,6 +65,8 @@ class Slot:
     @property
     def markup_label(self) -> str:
         own = self.first.caption if self.is_tick_box else self.first.get("placeholder")
+        if self.lent and (not own or words(own) == words(self.heading)):
+            return ""
         if own:
             return own
         if len(self.controls) > 1:
@@ -75,6 +80,10 @@ class Slot:
         return _NAME_PATH.sub("", name)
 
     @property
+    def stem(self) -> tuple[str, ...]:
+        return stem(self.names)
+
+    @property
     def prompt(self) -> str:
         """The text that it shows before it is touched, which often says what it is for."""
         if self.control is Control.SELECT:
@@ -86,6 +95,14 @@ class Slot:
         lists = vocabulary(topic)
         markup = self.first.get("placeholder", "aria-label", "autocomplete")
         return lists.within(self.label_text) | lists.within(self.names) | lists.within(markup)
+
+
+@lru_cache(maxsize=4096)
+def stem(text: str) -> tuple[str, ...]:
+    """The words that two ends of a range, or the numbered parts of one value, have in common."""
+    lists = vocabulary("fields")
+    kept = (word for word in words(text) if len(word) > 1 and not word.isdigit())
+    return tuple(word for word in kept if not lists.equal(word) & {"low", "high", "connector"})
 
 
 def slots_of(interface: Interface) -> list[Slot]:

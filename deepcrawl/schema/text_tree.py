@@ -11,6 +11,7 @@ from deepcrawl.models import score
 from deepcrawl.schema.cues import words
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.label_evidence import Features, wording
+from deepcrawl.schema.model import Role
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.spans import Span
 from deepcrawl.schema.texts import Text
@@ -93,6 +94,10 @@ class TextTree:
             or text.box.left > slot.box.right + 200,
             "on a band of its own": text.style.background != usual.background,
             "a table row of its own": self._has_own_row(text, slot),
+            "over fields alike": heading.reach > heading.start + 1
+            and slot.stem == self._slots[heading.start + 1].stem,
+            "before a control of the list": slot.role in (Role.SORT, Role.PAGE_SIZE),
+            "exclaims": text.text.endswith("!"),
             "far above": slot.box.top - text.box.bottom > 120,
             "before a tick box": slot.is_tick_box,
             "opens the form": previous is None,

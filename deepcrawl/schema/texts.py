@@ -12,7 +12,8 @@ from deepcrawl.schema.tokens import Box, Style, TextToken
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
 _WORD = re.compile(r"[^\W_]")
-_WIDEST_SPACE = 24  # pixels between two pieces of one text
+_COUNT = re.compile(r"\([\d\s.,]+\)")
+_WIDEST_SPACE = 12  # pixels between two pieces of one text
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +44,7 @@ def join_texts(tokens: Iterable[tuple[int, TextToken]], dom: Dom) -> list[Text]:
         if not token.text:
             continue
         run = last.get(token.box is None)
-        if run and _continues(run[-1][1], token):
+        if run and _continues(run[-1][1], token, dom):
             run.append((order, token))
         else:
             last[token.box is None] = [(order, token)]
@@ -51,7 +52,7 @@ def join_texts(tokens: Iterable[tuple[int, TextToken]], dom: Dom) -> list[Text]:
     return [_text(run, dom) for run in runs]
 
 
-def _continues(before: TextToken, token: TextToken) -> bool:
+def _continues(before: TextToken, token: TextToken, dom: Dom) -> bool:
     if before.flow != token.flow or before.image or token.image or before.form != token.form:
         return False
     if before.label != token.label:
@@ -60,26 +61,36 @@ def _continues(before: TextToken, token: TextToken) -> bool:
         return False
     if before.box is None or token.box is None:
         return before.block == token.block
-    if before.element != token.element and _starts_afresh(before, token):
+    if before.element != token.element and _starts_afresh(before, token, dom):
         return False
     if before.box.shares_row(token.box):
-        gap = max(token.box.left - before.box.right, before.box.left - token.box.right)
-        return gap <= _WIDEST_SPACE
+        return _gap(before, token) <= 2 * _WIDEST_SPACE
     return before.block == token.block and before.style == token.style and before.link == token.link
 
 
-def _starts_afresh(before: TextToken, token: TextToken) -> bool:
-    """Whether a piece in another element is a remark or a second text, and not more of the first."""
+def _starts_afresh(before: TextToken, token: TextToken, dom: Dom) -> bool:
+    """Whether a piece in another element is a remark or a second text."""
     if _is_mark(token) or _is_mark(before):
         return False
-    restyled = before.style != token.style
+    lists, restyled = vocabulary("fields"), before.style != token.style
+    if dom.contains(before.element, token.element):
+        if "aside" in lists.within(dom.elements[token.element].names):
+            return True
+    elif token.label < 0 and _gap(before, token) > _WIDEST_SPACE:
+        return True
+    if token.link and not before.link:
+        return not _WORD.search(token.text) or "remark" in lists.equal(token.text)
+    if token.text.startswith((",", "(")):
+        return restyled or "remark" in lists.equal(token.text) or bool(_COUNT.fullmatch(token.text))
     if token.style.size < before.style.size and token.spaced:
         return True
-    if token.text.startswith((",", "(")) and vocabulary("fields").equal(token.text) & {"remark"}:
-        return True
-    if token.label >= 0:
-        return restyled and token.text.startswith("(")
-    return before.text.endswith(":") or (restyled and token.text.startswith("("))
+    return token.label < 0 and before.text.endswith(":")
+
+
+def _gap(before: TextToken, token: TextToken) -> int:
+    if not before.box or not token.box or not before.box.shares_row(token.box):
+        return 0
+    return max(token.box.left - before.box.right, before.box.left - token.box.right)
 
 
 def _is_mark(token: TextToken) -> bool:
@@ -100,6 +111,6 @@ def _text(run: list[tuple[int, TextToken]], dom: Dom) -> Text:
         element=lead.element,
         label=lead.label,
         heading=dom.elements[heading].tag if heading >= 0 else "",
-        link=all(piece.link for piece in worded),
+        link=2 * sum(len(piece.text) for piece in worded if piece.link) > len(text),
         image=lead.image,
     )

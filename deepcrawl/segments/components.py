@@ -30,6 +30,7 @@ class Condition:
     attribute: Text | None
     slots: list[Slot]
     operators: set[Slot]
+    named_by: Slot | None = None  # the field whose placeholder or markup names it, if no text does
 
 
 def components_of(interface: Interface, slots: Sequence[Slot]) -> list[Component]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from deepcrawl.schema.datatypes import DATE_PARTS
 from deepcrawl.schema.integration import Schema
 from deepcrawl.schema.model import Control, DataType, Role, Segment
 from deepcrawl.schema.roles import make_operator
@@ -101,28 +102,27 @@ def _tree_conditions(schema: Schema) -> list[Condition]:
         span = outermost.get(place) or Span(place, place + 1)
         slots = schema.slots[span.start : span.end]
         operators = {slot for slot in slots if slot.role is Role.OPERATOR}
-        found.append(
-            Condition(span.label or _attribute(slots, opened.get(place)), slots, operators)
-        )
+        namer = _namer(slots)
+        attribute = span.label or (_own_name(namer, opened.get(place)) if namer else None)
+        found.append(Condition(attribute, slots, operators, namer))
         place = span.end
     return found
 
 
-def _attribute(slots: Sequence[Slot], group_label: Text | None) -> Text | None:
-    operands = [slot for slot in slots if slot.role is not Role.OPERATOR] or slots
-    lead = operands[0]
-    if len(operands) > 1 and not _names_them_all(lead, operands[1]):
+def _namer(slots: Sequence[Slot]) -> Slot | None:
+    """The field whose label names the whole condition. That of a range's end or a part does not."""
+    if slots[0].picks_attribute and len(slots) > 1:
         return None
-    if lead.role is Role.SORT:
-        return lead.label or group_label
-    return lead.caption if lead.is_tick_box and lead.caption and len(slots) == 1 else lead.label
+    lead, *rest = [slot for slot in slots if slot.role is not Role.OPERATOR] or slots
+    if rest and (lead.bound or lead.data_type in DATE_PARTS or rest[0].is_tick_box):
+        return None
+    return lead
 
 
-def _names_them_all(lead: Slot, second: Slot) -> bool:
-    """The label of a range's end, a date's part or one of several tick boxes names only that."""
-    if lead.is_tick_box:
-        return not second.is_tick_box
-    return lead.data_type is DataType.TEXT and not lead.bound
+def _own_name(slot: Slot, group_label: Text | None) -> Text | None:
+    if slot.role is Role.SORT:
+        return slot.label or group_label
+    return slot.caption if slot.is_tick_box and slot.caption else slot.label
 
 
 def _takes_text(condition: Condition) -> bool:
@@ -150,7 +150,10 @@ def _segments(conditions: Iterable[Condition]) -> list[Segment]:
     segments = []
     for condition in conditions:
         operands = [slot for slot in condition.slots if slot not in condition.operators]
-        unseen = operands[0].markup_label if len(operands) == 1 else ""
+        namer = condition.named_by or (
+            operands[0] if len(condition.slots) == len(operands) == 1 else None
+        )
+        unseen = namer.markup_label if namer else ""
         segments.append(
             Segment(
                 tidy(condition.attribute.text if condition.attribute else unseen),
