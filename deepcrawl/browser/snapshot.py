@@ -9,6 +9,7 @@ from importlib.resources import files
 
 from playwright.async_api import Frame, Page
 
+from deepcrawl.browser import ocr
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.schema.tokens import Snapshot
 
@@ -23,7 +24,10 @@ class PageTooLargeError(DeepcrawlError):
 
 async def take_snapshot(page: Page | Frame) -> Snapshot:
     """The tokens of a loaded page, or of one of its frames. The page is left as it was."""
-    return parse_snapshot(await page.evaluate(snapshot_script(), LIMITS))
+    snapshot = parse_snapshot(await page.evaluate(snapshot_script(), LIMITS))
+    if isinstance(page, Page) and ocr.is_installed():
+        return await ocr.read_image_labels(page, snapshot)
+    return snapshot
 
 
 def parse_snapshot(answer: str) -> Snapshot:

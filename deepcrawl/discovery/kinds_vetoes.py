@@ -117,9 +117,9 @@ def _by_purpose(filters: list[Slot], slots: list[Slot], found: set[str]) -> Veto
 
 def _jumps(slot: Slot, found: set[str]) -> bool:
     lists = vocabulary("kinds")
-    if slot.is_choice and slot.options[1:]:
-        if all(o.value.startswith(("/", "http:", "https:")) for o in slot.options[1:20] if o.value):
-            return any(o.value for o in slot.options[1:20])
+    values = [option.value for option in slot.options[1:20] if option.value]
+    if slot.is_choice and values and all(v.startswith(("/", "http:", "https:")) for v in values):
+        return True
     if "search" in slot.cues("kinds") or "action: search" in found:
         return False
     named = lists.equal(" ".join(words(slot.names)[-1:]))

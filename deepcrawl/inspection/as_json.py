@@ -14,6 +14,8 @@ Json = dict[str, Any]
 def page_json(found: Inspection) -> Json:
     step = found.next and {"href": found.next.href, "text": found.next.text}
     forms = [form_json(form) for form in found.forms]
+    for url, framed in found.frames.items():
+        forms += [form_json(form) | {"index": None, "frame": url} for form in framed]
     line = {"page": found.page, "forms": forms, "next": step, "records": found.records}
     return line | ({"error": found.error} if found.error else {})
 

@@ -5,23 +5,30 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
-from playwright.async_api import Error, Page
+from playwright.async_api import Error, FloatRect, Frame, Page
 
 from deepcrawl.browser.snapshot import take_snapshot
 from deepcrawl.errors import BrowserMissingError, DeepcrawlError
 from deepcrawl.inspection.rendering import Renderer, read_saved
 from deepcrawl.models import Models
+from deepcrawl.results.document import parse
 from deepcrawl.results.model import Row, Step
+from deepcrawl.results.paging import next_step
+from deepcrawl.results.reader import ResultReader
 from deepcrawl.schema.forms import understand
 from deepcrawl.schema.model import Form
 
 _SECONDS_A_PAGE = 60
-_URL = re.compile(r"https?://", re.IGNORECASE)
+_MOST_FRAMES = 20
+_WIDEST_SCREENSHOT, _TALLEST_SCREENSHOT = 2400, 16_000
+_URL = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?].*)?")
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
@@ -30,6 +37,7 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 class Inspection:
     page: str  # as given
     forms: list[Form] = field(default_factory=list)
+    frames: dict[str, list[Form]] = field(default_factory=dict)  # by each frame's address
     records: list[Row] = field(default_factory=list)
     next: Step | None = None
     error: str | None = None  # why the page could not be read
@@ -37,10 +45,16 @@ class Inspection:
 
 
 class Inspector:
-    """Inspects many pages with one browser. Use it with `async with`."""
+    """Inspects many pages, one at a time, with one browser. Use it with `async with`."""
 
-    def __init__(self, *, models: Models | None = None, chromium: str | None = None) -> None:
-        self._models = models
+    def __init__(
+        self,
+        *,
+        models: Models | None = None,
+        domain: str | None = None,
+        chromium: str | None = None,
+    ) -> None:
+        self._understand = partial(understand, models=models, domain=domain)
         self._renderer = Renderer(chromium)
 
     async def __aenter__(self) -> Self:
@@ -49,23 +63,34 @@ class Inspector:
     async def __aexit__(self, *_: object) -> None:
         await self._renderer.aclose()
 
-    async def inspect(self, page: str | Path) -> Inspection:
+    async def inspect(self, page: str | Path, *, screenshot: bool = False) -> Inspection:
         """A URL or a saved file. A page that fails has `error` set."""
-        found = Inspection(str(page))
         try:
-            async with asyncio.timeout(_SECONDS_A_PAGE), self._open(page) as (tab, html, url):
-                snapshot = replace(await take_snapshot(tab), url=url)
+            async with asyncio.timeout(_SECONDS_A_PAGE):
+                return await self._inspect(page, screenshot)
         except BrowserMissingError:
             raise
         except DeepcrawlError as error:
-            found.error = str(error)
+            cause = str(error)
         except Error as error:
-            found.error = f"The browser could not read the page: {error.message.splitlines()[0]}"
+            cause = f"The browser could not read {page}: {error.message.splitlines()[0]}"
         except TimeoutError:
-            found.error = f"The page was not read within {_SECONDS_A_PAGE} s."
-        else:
-            found.forms = understand(snapshot, self._models)
-            found.records, found.next = _read_results(html, url)
+            cause = f"{page} was not read within {_SECONDS_A_PAGE} s."
+        return Inspection(str(page), error=cause)
+
+    async def _inspect(self, page: str | Path, screenshot: bool) -> Inspection:
+        found = Inspection(str(page))
+        async with self._open(page) as (tab, html, url):
+            snapshot = replace(await take_snapshot(tab), url=url)
+            found.forms = self._understand(snapshot)
+            for frame in _same_site_frames(tab)[:_MOST_FRAMES]:
+                with suppress(Error):  # a frame may go away while it is read
+                    if forms := self._understand(await take_snapshot(frame)):
+                        found.frames.setdefault(frame.url, []).extend(forms)
+            if screenshot:
+                found.screenshot = await _screenshot(tab, found.forms)
+        document = parse(html, url)
+        found.records, found.next = ResultReader().read(document).rows, next_step(document)
         return found
 
     @asynccontextmanager
@@ -98,10 +123,20 @@ def _is_url(page: str) -> bool:
     )
 
 
-def _read_results(html: str, url: str) -> tuple[list[Row], Step | None]:
-    from deepcrawl.results.document import parse
-    from deepcrawl.results.paging import next_step
-    from deepcrawl.results.reader import ResultReader
+def _same_site_frames(tab: Page) -> list[Frame]:
+    own = (urlsplit(tab.url).hostname or "").removeprefix("www.")
 
-    document = parse(html, url)
-    return ResultReader().read(document).rows, next_step(document)
+    def belongs(url: str) -> bool:
+        if not url.startswith("http"):
+            return url.startswith(("about:srcdoc", "file:"))
+        return bool(own) and f".{urlsplit(url).hostname}".endswith(f".{own}")
+
+    return [frame for frame in tab.frames if frame.parent_frame and belongs(frame.url)]
+
+
+async def _screenshot(tab: Page, forms: list[Form]) -> bytes:
+    """From the top of the page to a little below its last field."""
+    bottoms = [field.box[3] + 200 for form in forms for field in form.fields if field.box]
+    height = min(max([900, *bottoms]), _TALLEST_SCREENSHOT)
+    area = FloatRect(x=0, y=0, width=_WIDEST_SCREENSHOT, height=height)
+    return await tab.screenshot(type="jpeg", quality=80, full_page=True, clip=area)

@@ -291,7 +291,9 @@ def _is_unlabelled_tail(run: list[_Unit], unit: _Unit, slots: Sequence[Slot], do
         return not any(dom.contains(block, each.element) for each in outside if each.label)
     if any(dom.contains(cell, each.element) and each.label for each in outside):
         return False
-    if lead.data_type is not slot.data_type and not outside:
+    if (
+        lead.data_type is not slot.data_type or lead.first.readonly != slot.first.readonly
+    ) and not outside:
         return False
     return slot.control is last.control and direction(last, slot) == "horizontal"
 

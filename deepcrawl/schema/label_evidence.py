@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from deepcrawl.schema.cues import vocabulary, words
 from deepcrawl.schema.field_scopes import Candidate, FieldScopes, sector
@@ -52,6 +53,19 @@ class LabelEvidence:
         self._fields_in = Counter(e for s in self._slots for e in self._dom.lineage(s.element))
         self._wording = {text: wording(text) for text in self._texts}
         self._trailing_ticks = self._ticks_after_their_texts()
+        self._parallel = self._parallel_runs()
+
+    def _parallel_runs(self) -> dict[Slot, Text]:
+        """A row of like texts and then as many fields: the first goes with the first, and so on."""
+        found: dict[Slot, Text] = {}
+        taken = 0
+        for end, run in groupby(self._slots, key=lambda s: bisect_left(self._text_orders, s.order)):
+            fields, texts, taken = list(run), self._texts[taken:end], end
+            last = texts[-1].box if texts else None
+            row = [t for t in texts if t.box and last and t.box.shares_row(last)]
+            if len(row) == len(fields) > 1 and len({text.style for text in row}) == 1:
+                found.update(zip(fields, row, strict=True))
+        return found
 
     def _untie_wrong_labels(self) -> None:
         """A <label> that stands right before one field and is tied to a distant one is a slip."""
@@ -103,7 +117,8 @@ class LabelEvidence:
         found = self._scopes.candidates(slot, slot.box)
         place = bisect_left(self._text_orders, slot.order)
         in_source = self._texts[max(0, place - _TEXTS_BEFORE) : place + _TEXTS_AFTER]
-        for text in in_source + slot.marked[:_TEXTS_BEFORE]:
+        parallel = [self._parallel[slot]] if slot in self._parallel else []
+        for text in in_source + parallel + slot.marked[:_TEXTS_BEFORE]:
             if text not in found and text.box and text in self._wording:
                 found[text] = Candidate(text, *sector(slot.box, text.box), rank=-1)
         return list(found.values())
@@ -114,6 +129,8 @@ class LabelEvidence:
         tied = slot.marked[:1] == [text] and not text.heading
         features = ({"text": 1.0} if tied else self._wording[text]) | _geometry(slot, candidate)
         features |= self._source(slot, place, text) | self._markup(slot, text)
+        if slot in self._parallel:
+            features[f"{'its' if self._parallel[slot] is text else 'another'} place in a row"] = 1
         if _shares_a_word(slot, text):
             features["shares a word with the name"] = 1
         if candidate.side in ("right", "below") and features.pop("colon", 0):

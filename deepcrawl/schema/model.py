@@ -98,6 +98,7 @@ class Group:
 
     label: str | None
     children: tuple[Group | Field, ...]
+    label_box: tuple[int, int, int, int] | None = field(default=None, compare=False)  # for drawing
 
     def leaves(self) -> Iterator[Field]:
         for child in self.children:

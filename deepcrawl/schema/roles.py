@@ -81,7 +81,7 @@ def _share(options: Sequence[Cues], wanted: Cues | set[str]) -> float:
 def _presentation(slot: Slot) -> Role | None:
     lists = vocabulary("roles")
     cues, name = slot.cues("roles"), lists.equal(slot.names)
-    if slot.first.type in ("password", "file") or "unrelated" in cues:
+    if slot.first.type in ("password", "file") or cues & {"unrelated", "challenge"}:
         return Role.UNRELATED
     if slot.control is Control.SELECT:
         cues |= lists.within(slot.prompt) & {"sort", "page_size"}

@@ -101,7 +101,7 @@ class Slot:
 def stem(text: str) -> tuple[str, ...]:
     """The words that two ends of a range, or the numbered parts of one value, have in common."""
     lists = vocabulary("fields")
-    kept = (word for word in words(text) if len(word) > 1 and not word.isdigit())
+    kept = (word for word in words(text) if len(word) > 1 and not word.isdigit() and word != "sub")
     return tuple(word for word in kept if not lists.equal(word) & {"low", "high", "connector"})
 
 
@@ -165,6 +165,7 @@ class _Neighbours:
                 order: text
                 for order, control in members
                 if (text := texts.get(order))
+                and not (text.link and text.text.startswith("("))
                 and (not text.box or not control.box or text.box.shares_row(control.box))
             }
 

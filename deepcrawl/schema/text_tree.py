@@ -157,10 +157,11 @@ class TextTree:
         if a.style == b.style:
             # Rule 3 is often broken: a text beside or indented under its like is a subheading.
             assert a.box and b.box
-            return heading.end >= outer.end or (
-                b.box.left <= a.box.left + _ALIGNED
-                and "opens its own element" not in outer.features
-            )
+            if a.heading and a.heading == b.heading:
+                return True
+            boxed = [each for each in (outer, heading) if "opens its own element" in each.features]
+            indented = b.box.left > a.box.left + _ALIGNED or outer in boxed
+            return len(boxed) < 2 and (heading.end >= outer.end or not indented)
         return _strength(b.style) > _strength(a.style) or (b.heading == "legend" and not a.heading)
 
     def _end_in_layout(self, heading: Heading) -> int:
