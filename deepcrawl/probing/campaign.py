@@ -24,8 +24,6 @@ from deepcrawl.probing.walk import Walk
 from deepcrawl.probing.wanted import Listed
 from deepcrawl.probing.words import title
 
-_DRY_LEAVES = 3
-
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
@@ -215,8 +213,8 @@ class Campaign:
         """A checkbox that changed nothing for the opening may do so for a larger answer."""
         changed = False
         for axis in self._undecided:
-            for leaf in self._largest_leaves()[:_DRY_LEAVES]:
-                effect = await self._switches.effect(leaf.walk, flipped(axis, leaf.region.settings))
+            for region, walk in self.gauge.whole_samples():
+                effect = await self._switches.effect(walk, flipped(axis, region.settings))
                 if effect in (Effect.WIDENS, Effect.DIFFERS):
                     self.enumerated.append(axis)
                     changed = True

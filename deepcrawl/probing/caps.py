@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from deepcrawl.probing.aim import Aim
 from deepcrawl.probing.axes import Axis
 from deepcrawl.probing.checks import Checks, Effort
 from deepcrawl.probing.model import Ending
@@ -18,6 +19,7 @@ from deepcrawl.results.model import Answer
 
 _CHECKS_OF_A_ROUND_SIZE = 6
 _CHECKS_OF_ANY_SIZE = 2
+_SAMPLES = 3
 
 
 class Fit(Enum):
@@ -58,8 +60,11 @@ class Gauge:
         self.steady: Settings = {}  # a sort order that does not shift between pages
         self.shuffles = False
         self._sure_of_cap = False
+        self._counts_past_cap = False  # its totals go on where its rows stop
+        self._refuses = False  # the site shows nothing of a large answer, so it cuts none short
+        self._wholes: list[tuple[Region, Walk]] = []
         self._largest = 0
-        self._largest_whole = 0
+        self.aim = Aim()
         self._refusal_size: int | None = None
         self._sizes: Counter[int] = Counter()
         self._doubted: dict[Walk, Region] = {}
@@ -74,10 +79,6 @@ class Gauge:
             return self._survey.prober.page_size
         return max(self.cap - len(self._pinned.ids), 1) if self.cap else self._refusal_size
 
-    @property
-    def largest_whole(self) -> int:
-        return self._largest_whole
-
     async def measure(self, region: Region, *, divisible: bool = False) -> Reading:
         """Asks for a region. A divisible one is paged only while it may still fit."""
         prober = self._survey.prober
@@ -91,11 +92,16 @@ class Gauge:
         ):
             walk = await prober.ask(settings, region.marks, appetite, anew=True)
         self.note(region, walk)
+        self._counts_past_cap |= bool(walk.ids and self.cap and (walk.stated or 0) > self.cap)
         fit = self._judge(walk)
         if fit is Fit.WHOLE and self._size(walk) >= self._largest - len(self._pinned.ids) > 0:
             fit = await self._doubt(replace(region, marks=Marks.of(walk.query)), walk)
         if fit is Fit.WHOLE:
-            self._largest_whole = max(self._largest_whole, self._size(walk))
+            self.aim.fitted(self._size(walk))
+            if all(walk is not other for _, other in self._wholes):
+                self._wholes.append((replace(region, tallies=(), hunts=()), walk))
+                self._wholes.sort(key=lambda whole: -len(whole[1].ids))
+                del self._wholes[_SAMPLES:]
         return Reading(walk, fit)
 
     def note(self, region: Region, walk: Walk) -> None:
@@ -120,13 +126,20 @@ class Gauge:
             self.cap = max(size, self.cap or 0)
 
     def is_round(self, walk: Walk) -> bool:
-        """Whether its size is one that sites choose for a cap."""
-        page = self._survey.prober.page_size
+        """Whether its size is so like a cap that it cannot be trusted unchecked."""
+        if walk.stated is None or walk.said_capped:
+            return self._may_be_cap(walk)
+        sizes, shared = self._possible_sizes(walk), self._sizes[self._size(walk)] > 1
+        return any(size % 50 == 0 or (size % 10 == 0 and shared) for size in sizes)
+
+    def _may_be_cap(self, walk: Walk) -> bool:
+        steps = (10, 25, self._survey.prober.page_size or 10)
         sizes = self._possible_sizes(walk)
-        if walk.stated is not None and not walk.said_capped:
-            return any(size % 50 == 0 for size in sizes)
-        full = any(page and size % page == 0 for size in sizes)
-        return full or self._piles_up(walk) or any(n % 10 == 0 or n % 25 == 0 for n in sizes)
+        return self._piles_up(walk) or any(size % step == 0 for size in sizes for step in steps)
+
+    def whole_samples(self) -> list[tuple[Region, Walk]]:
+        """The largest queries that showed all their rows."""
+        return list(self._wholes)
 
     async def second_thoughts(self) -> tuple[list[Region], list[Gap]]:
         """The regions that passed for whole and now look capped, and the doubts that remain."""
@@ -142,7 +155,7 @@ class Gauge:
 
     def _far_from_total(self, walk: Walk) -> bool:
         estimate = walk.total.count if walk.total else 0
-        return self.is_round(walk) or estimate > 1.5 * self._size(walk) + 10
+        return (self.is_round(walk) and not self._refuses) or estimate > 1.5 * self._size(walk) + 10
 
     def _size(self, walk: Walk) -> int:
         return len(walk.ids) + self._pinned.repeated(walk)
@@ -203,10 +216,15 @@ class Gauge:
         at_cap = self.cap is not None and size >= self.cap - len(self._pinned.ids)
         # Some sites print their notice of a cap on every page, so only the largest is believed.
         told = walk.said_capped and size >= self._largest - len(self._pinned.ids)
-        if (total or 0) > size or (told and (total is None or self.is_round(walk))):
+        own = self._pinned.own(walk) + self._pinned.repeated(walk)
+        short = total is not None and total > (
+            size if own % 5 or own < 10 or self._pinned.counted else own
+        )
+        if short or (told and (total is None or self.is_round(walk))):
             self.learn_cap(walk, sure=False)
+            self._counts_past_cap |= short
             return Fit.OVERFLOW
-        if at_cap and (total is None or total >= (self.capacity or 0) or self.shuffles):
+        if at_cap and not (self._counts_past_cap and total == own):
             return Fit.OVERFLOW
         if walk.ending is Ending.LOOPED and not (agrees or short_end):
             return Fit.OVERFLOW
@@ -214,6 +232,9 @@ class Gauge:
         return Fit.SHUFFLED if shifted and self._pinned.own(walk) != total else Fit.WHOLE
 
     def _note_refusal(self, walk: Walk) -> None:
+        self._refuses = True
+        if walk.total:
+            self.aim.refused(walk.total.count)
         named = number_in(walk.message)
         if named and named >= max(self._largest, 5) and named != (walk.total and walk.total.count):
             self._refusal_size = min(int(named), self._refusal_size or int(named))
@@ -221,7 +242,7 @@ class Gauge:
     async def _doubt(self, region: Region, walk: Walk) -> Fit:
         self._doubted[walk] = replace(region, tallies=(), hunts=())
         # A round size is checked at once, so that no further pages are spent in ignorance.
-        if self.is_round(walk) and self._size(walk) >= 20 and self.cap is None:
+        if self.is_round(walk) and self._size(walk) >= 20 and not (self.cap or self._refuses):
             await self._check(region, walk)
         fit = self._judge(walk)
         if fit is not Fit.WHOLE:
@@ -235,7 +256,8 @@ class Gauge:
             return
         self._checked[walk] = None
         self._checks_made[size] += 1
-        effort = Effort.THOROUGH if self._far_from_total(walk) else Effort.LIGHT
+        suspect = self._far_from_total(walk) or self._may_be_cap(walk)
+        effort = Effort.THOROUGH if suspect and not self._refuses else Effort.LIGHT
         finding = await self._checks.beyond(region, walk, effort)
         if finding.more:
             self.learn_cap(walk, sure=round_size)

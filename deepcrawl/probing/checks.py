@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, NumberRange, Text
+from deepcrawl.probing.dateformat import settle_pattern
 from deepcrawl.probing.options import Options
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.region import Region
@@ -48,6 +49,7 @@ class Checks:
         else:
             allowance = min(3 * pages + 6, 24 + pages // 4)
         shown, conclusive = set(walk.ids), False
+        unconfirmed = set(shown)  # not yet seen in a smaller answer that was read to its end
         async for axis, settings in self._views(region, walk):
             if allowance <= 0:
                 break
@@ -64,6 +66,10 @@ class Checks:
             if len(view.ids) >= 5 and view.ids[:5] == walk.ids[:-6:-1] and axis is None:
                 return Finding(conclusive=True)
             conclusive |= bool(view.ids) and view.ids != walk.ids[: len(view.ids)]
+            if axis and not view.declined and len(view.ids) < len(shown):
+                unconfirmed.difference_update(view.ids)
+            if conclusive and unconfirmed <= prober.pinned.ids:
+                break
         return Finding(conclusive=conclusive)
 
     async def hidden(self, region: Region) -> Axis | None:
@@ -112,12 +118,16 @@ class Checks:
         if isinstance(axis, Choice):
             options = await self._options.of(axis, region.settings) or ()
             return [{axis.key: (option.value,)} for option in options[:_OPTIONS_TO_TRY]]
+        if isinstance(axis, DateRange) and not await settle_pattern(
+            self._survey, region, axis, rows
+        ):
+            return []
         if isinstance(axis, NumberRange | DateRange):
             ruler = ruler_for(self._survey, axis, region.settings)
             if not (points := sorted(ruler.points(rows))):
                 return []
             middle = points[len(points) // 2]
-            return [ruler.write(middle, ruler.last), ruler.write(ruler.first, middle)]
+            return [ruler.write(middle - 1, ruler.last), ruler.write(ruler.first, middle + 1)]
         if isinstance(axis, Text) and axis.content is not Content.CODE:
             held = "".join(region.settings.get(axis.key, ())).strip("*%")
             columns = self._survey.prober.text_columns()

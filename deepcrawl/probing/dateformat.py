@@ -10,7 +10,8 @@ from deepcrawl.probing.dates import patterns_shown
 from deepcrawl.probing.region import Region
 from deepcrawl.probing.rulers import DateRuler
 from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.walk import Walk, first_pages
+from deepcrawl.probing.walk import first_pages
+from deepcrawl.results.model import Answer, Row
 
 
 def unmistakable(day: date, step: int) -> date:
@@ -20,16 +21,16 @@ def unmistakable(day: date, step: int) -> date:
     return day
 
 
-async def settle_pattern(survey: Survey, region: Region, axis: DateRange, walk: Walk) -> bool:
+async def settle_pattern(survey: Survey, region: Region, axis: DateRange, rows: list[Row]) -> bool:
     if survey.style.sure:
         return True
-    return await survey.agenda.once("pattern", lambda: _try_patterns(survey, region, axis, walk))
+    return await survey.agenda.once("pattern", lambda: _try_patterns(survey, region, axis, rows))
 
 
-async def _try_patterns(survey: Survey, region: Region, axis: DateRange, walk: Walk) -> bool:
+async def _try_patterns(survey: Survey, region: Region, axis: DateRange, rows: list[Row]) -> bool:
     """The right pattern gives rows for a window that has some, and none for one that has none."""
     ruler, today = DateRuler(survey, axis, {}), survey.scope.today
-    days = sorted(ruler.day(point) for point in ruler.points(walk.rows)) or [
+    days = sorted(ruler.day(point) for point in ruler.points(rows)) or [
         date(1950, 1, 1),
         today,
     ]
@@ -50,7 +51,10 @@ async def _try_patterns(survey: Survey, region: Region, axis: DateRange, walk: W
                 patterns[:0] = patterns_shown(answers[0].message, today)
                 break
         else:
-            if not survey.prober.pinned.own(answers[1]) and not answers[1].mirrors(walk):
+            if (
+                not survey.prober.pinned.own(answers[1])
+                and answers[1].answer is not Answer.TOO_MANY
+            ):
                 survey.style = replace(survey.style, pattern=pattern, sure=True)
                 return True
     return False

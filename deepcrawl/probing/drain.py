@@ -71,11 +71,7 @@ class Drainer:
         return walk, gaps
 
     async def divide(self, region: Region, walk: Walk, first: Axis | None = None) -> list[Gap]:
-        total = walk.stated if (walk.stated or 0) > len(walk.ids) - 6 else None
-        if total is not None and total <= len(walk.ids) and (first or not walk.declined):
-            total = None if first or walk.said_capped else total
-        firm = bool(total and total % 50 and total > len(walk.ids))
-        tally = Tally(walk, total, self._survey.prober.pinned, firm=firm)
+        tally = Tally.of(walk, self._survey.prober.pinned)
         return await self._fill(region, tally, first)
 
     async def _unshuffle(self, region: Region, walk: Walk) -> list[Gap]:
@@ -210,21 +206,19 @@ class Drainer:
         return gaps
 
     async def _by_range(self, region: Region, axis: Range, walk: Walk) -> list[Gap] | None:
+        survey = self._survey
         if isinstance(axis, DateRange) and not await settle_pattern(
-            self._survey, region, axis, walk
+            survey, region, axis, walk.rows
         ):
             return None
-        ruler = ruler_for(self._survey, axis, region.settings)
+        ruler = ruler_for(survey, axis, region.settings)
         if not (axis.low and axis.high):
             await self._sorting.slide(region, axis, ruler, walk)
             return None
         if ruler.first >= ruler.last:
             return None
-        sweep = Sweep(
-            self._survey, self._gauge, self.drain, region, axis, ruler, self.ends(axis), walk
-        )
+        sweep = Sweep(survey, self._gauge, self.drain, region, axis, ruler, self.ends(axis), walk)
         gaps = await sweep.run()
-        if sweep.unusable:
-            self._survey.useless.add(axis)
-            return None
-        return gaps
+        if sweep.unusable and not region.tallies[:-1]:
+            survey.useless.add(axis)
+        return None if sweep.unusable else gaps

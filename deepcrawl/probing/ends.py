@@ -22,10 +22,13 @@ class Ends:
     learned: bool = False
     sided: bool = False  # it is known which end is the exclusive one
     attempts: int = 0
+    whole_numbers: bool = False  # the form takes no fractions
 
     def margins(self, ruler: Ruler) -> tuple[int, int]:
         if isinstance(ruler, StepRuler) and not (ruler.stepwise and self.learned):
             return 0, 1
+        if ruler.fractions:
+            return 1, 1  # rows between the points would pass for rows on them
         return self.before, self.after or int(not self.before and not ruler.stepwise)
 
     async def learn(

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Choice, Content, Text
 from deepcrawl.probing.prober import Settings
-from deepcrawl.probing.space import is_any, real_options
+from deepcrawl.probing.space import real_options
 from deepcrawl.probing.survey import Survey
 from deepcrawl.schema.model import Option
 
@@ -52,13 +52,7 @@ class Options:
     def _earlier_set(self, axis: Choice, settings: Settings) -> list[Choice]:
         earlier = self._choices[: next(n for n, c in enumerate(self._choices) if c.key == axis.key)]
         return [
-            parent
-            for parent in earlier
-            if (values := settings.get(parent.key))
-            and values != parent.fields[0].default
-            and not any(
-                o.value in values and is_any(o, f) for f in parent.fields for o in f.options
-            )
+            p for p in earlier if settings.get(p.key, p.fields[0].default) != p.fields[0].default
         ]
 
     async def suggested(self, axis: Text) -> list[str]:

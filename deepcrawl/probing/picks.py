@@ -52,6 +52,7 @@ class Picks:
             f"{axis.key}={value}"
             for axis, value in draft.chosen.items()
             if axis in self.telling or is_place(axis) or self.opening.get(axis, value) != value
+            if not isinstance(axis, Text) or axis.content is Content.VALUE
         ]
         return Marks(draft.occasion, tuple(sorted(category)))
 

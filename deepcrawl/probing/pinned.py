@@ -16,6 +16,7 @@ class Pinned:
         self._varied = False
         self._on_every_page: set[int] = set()
         self.ids: frozenset[int] = frozenset()
+        self.counted = False  # they are rows of the database, and totals include them
 
     def saw_first_page(self, ids: Sequence[int]) -> None:
         """A pinned row keeps its place, from the top or the bottom, in every answer."""
@@ -24,7 +25,7 @@ class Pinned:
         places = {(n, row) for at, row in enumerate(ids) for n in (at, at - len(ids))}
         if self._first:
             self._places &= places
-            self._varied |= ids != self._first
+            self._varied |= not (set(ids) <= set(self._first) or set(ids) >= set(self._first))
         else:
             self._first, self._places = ids, places
         self._update()
@@ -35,6 +36,10 @@ class Pinned:
             if 0 < len(self._on_every_page | constant) <= MOST:
                 self._on_every_page |= constant
                 self._update()
+        if self.ids and walk.stated and not walk.declined and walk.lengths:
+            short_end = walk.lengths[-1] < max(len(self._first) - len(self.ids), *walk.lengths)
+            own = self.own(walk)
+            self.counted |= short_end and own % 5 != 0 and own < walk.stated <= len(walk.ids)
 
     def _update(self) -> None:
         placed = {row for _, row in self._places} if self._varied else set()

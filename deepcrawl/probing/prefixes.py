@@ -121,8 +121,7 @@ class PrefixSweep:
         return any(row.get(column, "").lower().startswith(prefix) for row in walk.rows)
 
     async def lengthen(self, part: Region, prefix: str, walk: Walk) -> list[Gap]:
-        total = walk.stated if (walk.stated or 0) > len(walk.ids) else None
-        tally = Tally(walk, total, self.survey.prober.pinned, firm=bool(total and total % 50))
+        tally = Tally.of(walk, self.survey.prober.pinned)
         inner = replace(part, tallies=(*part.tallies, tally))
         column = self.matching.column or ""
         names = [fold(row.get(column, "")) for row in walk.rows]

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right, insort
+from collections import deque
 from dataclasses import dataclass, field
 
 from deepcrawl.probing.agenda import Pending
@@ -23,6 +24,17 @@ from deepcrawl.probing.walk import Walk, first_pages
 _LANES = 6
 _WINDOWS_BEFORE_FORK = 8
 _NARROW = 12
+_STEADY_COUNT = 25  # rows enough to tell a density from
+_FAR = 10**4  # a start this far from the origin is an open end, not a value
+
+
+@dataclass(frozen=True, slots=True)
+class _Overflow:
+    end: int
+    rows: int | None  # how many of its rows are still to come
+
+    def less(self, rows: int) -> _Overflow:
+        return _Overflow(self.end, None if self.rows is None else self.rows - rows)
 
 
 @dataclass
@@ -39,7 +51,6 @@ class Sweep:
     unusable: bool = False
     _ahead: list[int] = field(default_factory=list)  # sorted points of rows known to exist
     _lanes: list[Pending[None]] = field(default_factory=list)
-    _fill: float = 1.0
     _proven: bool = False  # the site has been seen to heed the range
 
     async def run(self) -> list[Gap]:
@@ -74,10 +85,15 @@ class Sweep:
         return not self.unusable
 
     async def lane(self, start: int, end: int, last: int) -> None:
-        windows = 0
+        windows = size = 0
+        recent: deque[tuple[int, int]] = deque(maxlen=6)  # windows' widths and sizes
+        overflowed: list[_Overflow] = []  # the windows that hold the present one, widest first
+        measured: int | None = None  # the end that the last window's density suggests
         while start <= last and not self.region.moot and not self.unusable:
             end = self.limit(start, min(max(end, start), last))
-            if end - start < _NARROW and not self.ends.learned and self._proven:
+            if end - start < _NARROW and self._proven and (self._ahead or size):
+                if await self._zoom(start, last):
+                    return
                 await self._learn_ends(start, end)
             region = self.window(start, end)
             reading = await self.gauge.measure(region, divisible=bool(region.axes))
@@ -88,21 +104,28 @@ class Sweep:
                 return
             before, after = self.ends.margins(self.ruler)
             points = self.ruler.points_within(walk.rows, start - before, end + after)
-            if reading.fit is Fit.OVERFLOW and end > start:
-                self._fill *= 0.85
+            shuffled = reading.fit is Fit.SHUFFLED and self.gauge.shuffles
+            if end > start and (reading.fit is Fit.OVERFLOW or shuffled or walk is self.parent):
+                size = size or end - start < _NARROW
+                if end == measured:
+                    self.gauge.aim.missed()
+                overflowed.append(
+                    _Overflow(end, walk.stated if walk.stated != len(walk.ids) else None)
+                )
                 self.gauge.release(walk)
-                end = self._cut(start, end, walk, points)
+                blind = not points and measured is not None and measured < end == last
+                end = measured if blind and measured else self._cut(start, end, walk, points)
                 continue
             if reading.fit is Fit.REFUSED:
                 self.gaps.append(Gap(f"the form refused some values of {self.axis.label}"))
-            elif reading.fit is Fit.OVERFLOW and (finer := self.ruler.finer(region.settings)):
-                await self._zoom(region, finer, walk)
             else:
                 self.gaps += await self.drain(region)
             if not self.swept(start, end, walk):
                 return
-            self._fill = min(self._fill * 1.03, 1.5)
-            start, end = end + 1, self._next_end(start, end, walk, points, last)
+            size = self._size(walk, overflowed=reading.fit is Fit.OVERFLOW)
+            measured = self._next_end(start, end, size, points, recent)
+            overflowed = [outer.less(size) for outer in overflowed if outer.end > end]
+            start, end = end + 1, self._adjusted(end, measured, size, overflowed, last)
             if (windows := windows + 1) % _WINDOWS_BEFORE_FORK == 0:
                 last = self._fork(end, end - start, last)
 
@@ -115,23 +138,34 @@ class Sweep:
         return self.unusable
 
     async def _learn_ends(self, start: int, end: int) -> None:
+        if self.ends.learned or self.ruler.fractions:
+            return
         known = self._ahead[bisect_left(self._ahead, start) :]
         likely = list(dict.fromkeys(known))[:2] or [start + (start <= self.ruler.first)]
         await self.ends.learn(self.survey, self.gauge, self.region, self.ruler, likely)
 
-    async def _zoom(self, cell: Region, finer: Ruler, walk: Walk) -> None:
-        region = self.region.narrowed(cell.settings)
-        sweep = Sweep(self.survey, self.gauge, self.drain, region, self.axis, finer, Ends(), walk)
-        self.gaps += await sweep.run()
-        if sweep.unusable:
-            self.gaps += await self.drain(cell)
+    async def _zoom(self, start: int, last: int) -> bool:
+        """Sweeps the rest of a lane in hundredths, if rows have them and the form takes them."""
+        rest = self.region.narrowed(self.ruler.write(start - 1, last + 1))
+        if self.ends.whole_numbers or not (finer := self.ruler.finer(rest.settings)):
+            return False
+        sweep = Sweep(
+            self.survey, self.gauge, self.drain, rest, self.axis, finer, Ends(), self.parent
+        )
+        gaps = await sweep.run()
+        self.ends.whole_numbers = sweep.unusable
+        self.gaps += [] if sweep.unusable else gaps
+        return not sweep.unusable
 
     @property
     def _target(self) -> float:
-        """How many rows to aim for: short of the cap by the scatter of a random count."""
-        if capacity := self.gauge.capacity:
-            return max(capacity - 1.4 * math.sqrt(capacity), capacity / 2)
-        return max(self.gauge.largest_whole, 10) * (self._fill if self._fill < 1.5 else 2)
+        return self.gauge.aim.rows(self.gauge.capacity)
+
+    def _size(self, walk: Walk, *, overflowed: bool) -> int:
+        own = self.survey.prober.pinned.own(walk)
+        if not overflowed or (walk.stated or 0) > own:
+            return walk.stated if overflowed and walk.stated else own
+        return max(walk.total.count if walk.total else 0, 2 * own, int(2 * self._target), 1)
 
     def _cut(self, start: int, end: int, walk: Walk, points: list[int]) -> int:
         """A nearer end for a window that overflowed."""
@@ -139,10 +173,9 @@ class Sweep:
         inside = sorted(shown)
         for point in inside:
             insort(self._ahead, point)
-        size = walk.total.count if walk.total else 0
-        share = self._target / size if size > self._target else 0.4
+        share = min(self._target / self._size(walk, overflowed=True), 0.8)
         if len(inside) < 3:
-            bounded = start > self.ruler.first or abs(start - self.ruler.origin) < 10**4
+            bounded = start > self.ruler.first or abs(start - self.ruler.origin) < _FAR
             near = bounded and end - start <= 8 * (abs(start - self.ruler.origin) + 50)
             cut = start + int((end - start + 1) * share) - 1 if near else self._middle(start, end)
         elif shown == inside and len(set(inside)) > 2:
@@ -162,29 +195,54 @@ class Sweep:
     def _middle(self, start: int, end: int) -> int:
         """Halfway on a scale that grows with the distance from the origin."""
         origin = self.ruler.origin
-        if start < origin - 10**4 and end > origin:
+        if start < origin - _FAR and end > origin:
             return origin
         halfway = (math.asinh(start - origin) + math.asinh(end - origin)) / 2
         return origin + math.floor(math.sinh(halfway))
 
-    def _next_end(self, start: int, end: int, walk: Walk, points: list[int], last: int) -> int:
-        size = walk.total.count if walk.total else self.survey.prober.pinned.own(walk)
-        size = max(size, int(2 * self._target) * (not walk.ids and walk.productive))
-        ahead = self._ahead[bisect_right(self._ahead, end) : bisect_right(self._ahead, last)]
+    def _next_end(
+        self, start: int, end: int, size: int, points: list[int], recent: deque[tuple[int, int]]
+    ) -> int:
+        """Where the next window has to end to hold the target, at the latest density."""
         del self._ahead[bisect_left(self._ahead, start) : bisect_right(self._ahead, end)]
-        before, after = self.ends.margins(self.ruler)
-        if start == self.ruler.first and abs(start - self.ruler.origin) > 10**4:
+        margins = sum(self.ends.margins(self.ruler))
+        if start == self.ruler.first and abs(start - self.ruler.origin) > _FAR:
             start = min(points, default=end - abs(end - self.ruler.origin))
-        margins = before + after
-        growth = min(self._target / size, 6) if size else 8
-        following = end + max(int((end - start + 1 + margins) * growth) - margins, 1)
-        if not ahead:
-            return last if size < self._target / 3 else following
-        if not size:
-            following = max(following, ahead[0])
-        if len(ahead) > self._target:
-            following = min(following, ahead[int(self._target)] - 1)
-        return following
+        width = end - start + 1 + margins
+        if len(points) == size >= 2 * _STEADY_COUNT:
+            # Density drifts across a large window, and its far part says more of what follows.
+            far = sorted(points)[-max(size // 2, _STEADY_COUNT) :]
+            if far[-1] - far[0] >= _NARROW:
+                width, size = end + margins // 2 - far[0], len(far)
+        recent.appendleft((width, size))
+        widths = sizes = 0
+        for one_width, one_size in recent:
+            widths, sizes = widths + one_width, sizes + one_size
+            if sizes >= _STEADY_COUNT or not size:
+                break
+        following = min(widths * self._target / sizes, 8 * (end - start + 2)) if size else 8 * width
+        return end + max(round(following - 0.2) - margins, 1)
+
+    def _adjusted(
+        self, done: int, end: int, size: int, overflowed: list[_Overflow], last: int
+    ) -> int:
+        """The next end, given the rows that are known to lie ahead."""
+        target = self._target
+        for outer in overflowed:
+            if outer.rows is not None and outer.rows <= target:
+                return max(outer.end, end) if outer.rows < target / 3 else outer.end
+        at = bisect_right(self._ahead, done)
+        ahead = [point for point in self._ahead[at : at + int(target) + 1] if point <= last]
+        if len(ahead) > target:
+            end = min(end, ahead[-1] - 1)
+        if ahead:
+            return end if size else max(end, ahead[0])
+        inner = next((outer for outer in reversed(overflowed) if outer.end < last), None)
+        if inner:
+            return end if size else max(end, self._middle(done + 1, inner.end))
+        # Past the last row known, the rest of the range may well fit in one.
+        sparse = size < target / 4 and not any(o.rows and o.rows > 2 * target for o in overflowed)
+        return last if sparse else end
 
     def _fork(self, end: int, width: int, last: int) -> int:
         """Hands the far half of what is left to a new lane, and returns this lane's new end."""

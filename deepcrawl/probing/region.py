@@ -34,6 +34,12 @@ class Tally:
         self._listed_twice: dict[int, int] = {}
         self._unconfirmed = set(walk.ids)
 
+    @classmethod
+    def of(cls, walk: Walk, pinned: Pinned) -> Tally:
+        """For a query that overflowed. A total no greater than what it showed is the cap."""
+        total = walk.stated if (walk.stated or 0) > pinned.own(walk) else None
+        return cls(walk, total, pinned, firm=bool(total and total % 50 and total > len(walk.ids)))
+
     def add(self, part: Walk) -> None:
         if self.total is not None:
             self._ids.update(part.ids)
@@ -56,7 +62,7 @@ class Tally:
     def met_with_pinned(self) -> bool:
         """Whether it is met if the pinned rows are among those that the total counts."""
         short = self.short
-        return short is not None and 0 < short <= len(self._pinned.ids)
+        return self._pinned.counted and short is not None and 0 < short <= len(self._pinned.ids)
 
     @property
     def settled(self) -> bool:

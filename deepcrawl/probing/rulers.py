@@ -28,6 +28,7 @@ class Ruler(ABC):
     first: int
     last: int
     origin = 0  # values are expected near it
+    fractions = False  # rows have been seen between its points
     both_ends = False  # the form takes no range with an open end
 
     def __init__(self, survey: Survey, axis: Range) -> None:
@@ -91,7 +92,6 @@ class NumberRuler(Ruler):
         super().__init__(survey, axis)
         self._low, self._high, self._scale = axis.low, axis.high, scale
         self._number_axis, self._held = axis, held
-        self._fractions = False
         low = self._bound(axis.low, axis.low.minimum if axis.low else "")
         high = self._bound(axis.high, axis.high.maximum if axis.high else "")
         self.first = -LARGEST if low is None else math.floor(low * scale)
@@ -116,19 +116,19 @@ class NumberRuler(Ruler):
 
     def _read(self, cells: Sequence[str]) -> list[int]:
         numbers = [n * self._scale for n in map(number_in, cells) if n is not None]
-        self._fractions |= self.column is not None and any(number % 1 for number in numbers)
+        self.fractions |= self.column is not None and any(number % 1 for number in numbers)
         return [math.floor(number) for number in numbers]
 
     @property
     def stepwise(self) -> bool:
         years = self._number_axis.fields[0].data_type is DataType.YEAR
-        return years or (self.column is not None and not self._fractions)
+        return years or (self.column is not None and not self.fractions)
 
     def finer(self, settings: Settings) -> Ruler | None:
-        if self._scale > 1 or not self._fractions:
+        if self._scale > 1 or not self.fractions:
             return None
         ruler = NumberRuler(self._survey, self._number_axis, settings, scale=100)
-        ruler.column, ruler._fractions = self.column, True
+        ruler.column = self.column
         return ruler
 
 

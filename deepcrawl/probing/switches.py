@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from deepcrawl.probing.axes import Choice, Toggle
 from deepcrawl.probing.caps import Gauge
+from deepcrawl.probing.pinned import MOST
 from deepcrawl.probing.prober import Marks, Settings
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk
@@ -48,13 +49,19 @@ class Switches:
         if Answer.TOO_MANY in (base.answer, other.answer):
             return Effect.DIFFERS
         ours, theirs = ([i for i in w.ids if i not in pinned] for w in (base, other))
-        if ours[: len(theirs)] == theirs[: len(ours)] and base.stated and other.stated:
-            grows = other.stated - base.stated
-            return Effect.WIDENS if grows > 0 else Effect.NARROWS if grows else Effect.NONE
+        if base.stated and other.stated and set(ours) & set(theirs):
+            # A checkbox's two answers that share a row are nested, so their totals tell.
+            if other.stated != base.stated:
+                return Effect.WIDENS if other.stated > base.stated else Effect.NARROWS
+            if known.issuperset(theirs):
+                return Effect.NONE
         if set(ours) == set(theirs):
             return Effect.NONE
         if known.issuperset(theirs) and (other.stated or 0) <= (base.stated or len(known)):
             return Effect.NARROWS
+        sizes = [len(walk.ids) + walk.repeats.total() for walk in (base, other)]
+        if len(set(ours) & set(theirs)) > MOST and sizes[0] != sizes[1] and not other.declined:
+            return Effect.WIDENS if sizes[1] > sizes[0] else Effect.NARROWS
         if self._holds(base, ours, theirs, other):
             return Effect.NARROWS
         return Effect.WIDENS if self._holds(other, theirs, ours, base) else Effect.DIFFERS
