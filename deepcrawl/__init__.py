@@ -1,1 +1,7 @@
 """Get the database behind a site's search forms."""
+
+from deepcrawl.addon import Addon
+
+__all__ = ["USER_AGENT", "Addon", "__version__"]
+__version__ = "0.1.0"
+USER_AGENT = f"deepcrawl/{__version__} (a crawler that reads search forms)"

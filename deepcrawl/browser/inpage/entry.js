@@ -1,0 +1,22 @@
+// What Python calls. Each answer is a JSON string, the cheapest thing to bring across.
+
+const commands = { click, focus, check, choose, fill, scrollList, offered, declineConsent, awaitChange };
+
+Object.defineProperty(window, "__deepcrawl", {
+  async value({ command, args, horizon, limit, useless }) {
+    const answer = {};
+    try {
+      if (horizon) startTurn(horizon);
+      if (command) Object.assign(answer, await commands[command](...args));
+    } catch (error) {
+      if (!(error instanceof Unfillable)) throw error;
+      answer.unfillable = error.message;
+    }
+    if (limit) {
+      const settled = await settle(limit, useless);
+      answer.leaving = settled.leaving;
+      answer.unfinished = [...(answer.unfinished ?? []), ...settled.unfinished];
+    }
+    return JSON.stringify(answer);
+  },
+});

@@ -1,0 +1,198 @@
+"""One browser tab with its own cookies: acting on it, and waiting for what follows."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from playwright.async_api import Browser, Dialog, Error, Frame, Page
+
+from deepcrawl.browser.guard import Guard, Permit
+from deepcrawl.browser.script import CALL, init_script
+from deepcrawl.browser.traffic import Traffic
+from deepcrawl.errors import BrowserError, UnfillableError
+from deepcrawl.navigation.actions import Check, Choose, Click, Enter, Fill, Scroll
+from deepcrawl.navigation.policy import HostPolicy
+from deepcrawl.navigation.site import Site
+
+_ANSWER_LIMIT = 45_000  # ms for an action's answer
+_LOAD_LIMIT = 4_000  # ms for what a page does by itself once loaded
+_PATIENCE = 15_000  # ms for a page that shows no answer while something still runs
+_HORIZON = 1_200  # ms: a longer timer hides a toast or gives up on a request
+_HUNG = 120.0
+_MAX_HOPS = 10
+_LEFT = ("context was destroyed", "was detached", "navigat", "__deepcrawl is not a function")
+
+
+class Tab:
+    def __init__(self, page: Page, permit: Permit, traffic: Traffic) -> None:
+        self.page = page
+        self.permit = permit
+        self.traffic = traffic
+        self.frame: Frame = page.main_frame  # where the last answer showed
+        self.complaint = ""  # why the browser would not send the form
+        self.broken = False
+        self._useless: list[str] = []  # jobs that ran on and on and brought nothing
+        self._navigated: list[Frame] = []
+        page.on("framenavigated", lambda frame: self._navigated.append(frame))
+        page.on("popup", lambda popup: self._navigated.append(popup.main_frame))
+        page.context.on("dialog", self._dismiss)
+
+    @classmethod
+    async def open(
+        cls, browser: Browser, guard: Guard, policy: HostPolicy, permit: Permit, **options: Any
+    ) -> Tab:
+        """`options` are Playwright's for a context."""
+        context = await browser.new_context(
+            user_agent=policy.agent,
+            service_workers="block",
+            accept_downloads=False,
+            reduced_motion="reduce",
+            viewport={"width": 1280, "height": 900},
+            **options,
+        )
+        await context.add_init_script(init_script())
+        page = await guard.grant(context, permit)
+        return cls(page, permit, Traffic(context, permit.site, policy))
+
+    @property
+    def site(self) -> Site:
+        return self.permit.site
+
+    async def reset(self) -> None:
+        """Before a load: forget the last page, and close what it opened."""
+        self.frame = self.page.main_frame
+        self.traffic.clear()
+        self.permit.clear()
+        self.complaint = ""
+        async with self.watched():
+            for popup in self.page.context.pages[1:]:
+                await popup.close()
+            if "#" in self.page.url:  # else going to another fragment would load nothing
+                await self.page.goto("about:blank")
+
+    async def arrive(self) -> None:
+        """After a load: wait for the page's own start-up, and refuse its consent banner."""
+        async with self.watched():
+            await self.page.unroute_all(behavior="ignoreErrors")
+            await self._run(None, limit=_LOAD_LIMIT)
+            self.permit.acting = True
+            if (await self._call("declineConsent")).get("declined", True):
+                await self._run(None, limit=_LOAD_LIMIT)
+
+    async def perform(self, action: Click | Fill | Choose | Check | Enter | Scroll) -> None:
+        self.traffic.documents = 0
+        self.complaint = ""
+        self._navigated.clear()
+        async with self.watched():
+            self.permit.acting = True
+            answer = await self._perform(action)
+            await self._follow_answer()
+        self.complaint = "" if self.traffic.documents else answer.get("complaint") or self.complaint
+        if "unfillable" in answer:
+            raise UnfillableError(answer["unfillable"])
+
+    async def offered(self, xpath: str, typed: str = "") -> list[str]:
+        """A combobox's options, or a box's suggestions for what is typed."""
+        async with self.watched():
+            answer = await self._run("offered", xpath, typed, horizon=_HORIZON)
+        return list(answer.get("texts", ()))
+
+    async def changes(self, *, requests_only: bool) -> bool:
+        """Wait while the last action could still change the page's text; whether it did."""
+        async with self.watched():
+            self.permit.acting = True
+            answer = await self._run("awaitChange", _PATIENCE, self._useless, requests_only)
+        return bool(answer.get("changed", True))
+
+    async def html(self) -> str:
+        async with self.watched():
+            return await self.frame.content()
+
+    async def close(self) -> None:
+        await self.page.context.close()
+
+    @asynccontextmanager
+    async def watched(self) -> AsyncIterator[None]:
+        """Turn a crash or a hang into a BrowserError, after which the tab is not used again."""
+        try:
+            async with asyncio.timeout(_HUNG):
+                yield
+        except (Error, TimeoutError) as error:
+            self.broken = True
+            cause = error.message.splitlines()[0] if isinstance(error, Error) else "it hung"
+            raise BrowserError(f"the browser failed: {cause}") from error
+        finally:
+            self.permit.acting = False
+
+    async def _dismiss(self, dialog: Dialog) -> None:
+        self.complaint = dialog.message
+        with suppress(Error):
+            await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
+
+    async def _perform(
+        self, action: Click | Fill | Choose | Check | Enter | Scroll
+    ) -> dict[str, Any]:
+        match action:
+            case Click(xpath):
+                return await self._run("click", xpath, horizon=_HORIZON)
+            case Fill(xpath, text, pick, day):
+                return await self._run("fill", xpath, text, pick, day, horizon=_HORIZON)
+            case Choose(xpath, values):
+                return await self._run("choose", xpath, list(values), horizon=_HORIZON)
+            case Check(xpath, on):
+                return await self._run("check", xpath, on, horizon=_HORIZON)
+            case Scroll(near):
+                return await self._run("scrollList", near, horizon=_HORIZON)
+            case Enter(xpath):
+                answer = await self._call("focus", xpath, horizon=_HORIZON)
+                if "unfillable" not in answer:
+                    await self.frame.page.keyboard.press("Enter")
+                    await self._run(None)
+                return answer
+
+    async def _follow_answer(self) -> None:
+        """An answer may show in a new tab or in a frame."""
+        if not self.traffic.documents or self.frame in self._navigated:
+            return
+        for frame in reversed(self._navigated):
+            if frame.parent_frame is None and frame.page is not self.page:
+                await frame.wait_for_load_state("domcontentloaded")
+            if not frame.is_detached() and self.site.holds(frame.url):
+                self.frame = frame
+                await self._run(None, limit=_LOAD_LIMIT)
+                return
+
+    async def _run(
+        self, command: str | None, *args: Any, horizon: int = 0, limit: int = _ANSWER_LIMIT
+    ) -> dict[str, Any]:
+        """Run a command, then wait through every request and navigation that it causes."""
+        first = answer = await self._call(command, *args, horizon=horizon, limit=limit)
+        for _ in range(_MAX_HOPS):
+            if not answer.get("leaving") and not self.traffic.loading:
+                break
+            if not self.traffic.loading:
+                await asyncio.sleep(0.01)  # the request's event is still on its way
+            await self.traffic.loaded(_ANSWER_LIMIT / 1000)
+            await self.frame.wait_for_load_state("domcontentloaded")
+            answer = await self._call(None, limit=_LOAD_LIMIT if self.traffic.documents else limit)
+        if command:
+            self._useless += first.get("unfinished", ())
+        return first
+
+    async def _call(
+        self, command: str | None, *args: Any, horizon: int = 0, limit: int = 0
+    ) -> dict[str, Any]:
+        call = {"command": command, "args": args, "horizon": horizon, "limit": limit}
+        try:
+            answer: dict[str, Any] = json.loads(
+                await self.frame.evaluate(CALL, {**call, "useless": self._useless})
+            )
+        except Error as error:
+            if not any(sign in error.message for sign in _LEFT):
+                raise
+            return {"leaving": True}
+        return answer

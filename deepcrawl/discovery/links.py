@@ -1,0 +1,156 @@
+"""Which links of a site are worth following to find its search forms, and in what order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, unquote_plus, urldefrag, urlsplit
+
+from deepcrawl.lexicon import Phrases, phrases
+from deepcrawl.navigation.urls import without_secrets, without_tracking
+from deepcrawl.results.controls import caption
+from deepcrawl.results.document import Document, Element
+
+MAX_DEPTH = 4
+LIKELY = 2.0  # the score of a link that says it leads to a search
+
+_PAGE_SUFFIX = re.compile(
+    r"(?:^|/)[^./]*$|\.(?:[sxp]?html?|php\d?|aspx?|jsp|jsf|cfm|cgi|pl|do|action)$"
+)
+_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
+_ROUTE = ("/", "!")  # fragments that name a page of a single-page application
+_ACTING_ATTRIBUTES = ("data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete")
+_MAX_WAITING = 5000
+_PER_FAMILY = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    depth: int
+    score: float
+    last_resort: bool = False  # it might start a purchase, or only name the section that sells
+
+
+class Frontier:
+    def __init__(self, inside: Callable[[str], bool], subject: Iterable[str] = ()) -> None:
+        self.outside: list[str] = []  # likely links and frames that lead off the site
+        self._inside = inside
+        self._subject = Phrases(subject)
+        self._waiting: dict[str, Link] = {}
+        self._seen: set[str] = set()
+        self._families: Counter[str] = Counter()
+        self._folders: Counter[str] = Counter()
+
+    def visited(self, url: str) -> bool:
+        """Note a page; whether it had been noted before."""
+        known = (key := _canonical(url)) in self._seen
+        self._seen.add(key)
+        self._waiting.pop(key, None)
+        return known
+
+    def add(self, document: Document, depth: int) -> None:
+        for link in self._links(document, depth + 1) if depth < MAX_DEPTH else ():
+            key = _canonical(link.url)
+            if not self._inside(link.url):
+                if link.score >= LIKELY:
+                    self.outside.append(link.url)
+            elif key not in self._seen and len(self._waiting) < _MAX_WAITING * (1 + link.score):
+                if key not in self._waiting or link.score > self._waiting[key].score:
+                    self._waiting[key] = link
+
+    def pop(self, at_least: float, *, last_resort: bool) -> Link | None:
+        open_links = [
+            (key, link)
+            for key, link in self._waiting.items()
+            if link.score >= at_least
+            and (last_resort or not link.last_resort)
+            and self._families[_family(link.url)] < _PER_FAMILY * (1 + (link.score >= LIKELY))
+        ]
+        if not open_links:
+            return None
+        key, link = max(open_links, key=lambda entry: self._priority(entry[1]))
+        del self._waiting[key]
+        self._families[_family(link.url)] += 1
+        self._folders[_folder(link.url)] += 1
+        return link
+
+    def _priority(self, link: Link) -> float:
+        spread = 0.2 * self._folders[_folder(link.url)]
+        return link.score - 0.5 * link.depth - spread - 10 * link.last_resort
+
+    def _links(self, document: Document, depth: int) -> Iterator[Link]:
+        for element in document.root.iter("a", "area", "frame", "iframe"):
+            framed = element.tag.endswith("frame")
+            url = document.absolute(element.get("src" if framed else "href") or "")
+            try:
+                parts = urlsplit(url)
+            except ValueError:
+                continue
+            path = parts.path.lower()
+            if not url or (_FILE_SUFFIX.search(path) and not _PAGE_SUFFIX.search(path)):
+                continue
+            if not parts.fragment.startswith(_ROUTE):
+                url = urldefrag(url).url
+            address = unquote_plus(f"{parts.path} {parts.query} {parts.fragment}")
+            text = _words(element)
+            said = f"{text} {address}"
+            if _acts(element, said) or phrases("links", "downloads").within(address):
+                continue
+            score = self._score(text, address) + 2 * framed - 0.6 * bool(parts.query)
+            trading = phrases("links", "trading").within(said)
+            if trading and (parts.query or re.search(r"\d", path)) and not _is_search(said):
+                continue
+            yield Link(url, depth, score, trading and not _is_search(said))
+
+    def _score(self, text: str, address: str) -> float:
+        said = f"{text} {address}"
+        short = len(text) < 50  # a headline that happens to say "find" is no menu entry
+        return (
+            3.0 * (short and _is_search(text))
+            + 2.6 * _is_search(address)
+            + 1.0 * phrases("links", "advanced").within(said)
+            + 1.2 * (short and phrases("links", "collections").within(said))
+            + 1.0 * (short and self._subject.within(said))
+            - 3.0 * phrases("links", "dull").within(said)
+        )
+
+
+def _is_search(text: str) -> bool:
+    return phrases("links", "search").within(text)
+
+
+def _words(element: Element) -> str:
+    names = (element.get(name) for name in ("aria-label", "title", "alt"))
+    images = (image.get("alt") for image in element.iter("img"))
+    return caption(element) or " ".join(filter(None, (*names, *images)))
+
+
+def _acts(element: Element, said: str) -> bool:
+    return (
+        phrases("links", "writing").within(said)
+        or any(element.get(name) is not None for name in _ACTING_ATTRIBUTES)
+        or "confirm" in (element.get("onclick") or "")
+        or "nofollow" in (element.get("rel") or "")
+        and not _is_search(said)
+    )
+
+
+def _canonical(url: str) -> str:
+    return without_tracking(without_secrets(url))
+
+
+def _family(url: str) -> str:
+    """Links of one family lead to pages of one template."""
+    parts = urlsplit(url)
+    names = sorted({name for name, _ in parse_qsl(parts.query, keep_blank_values=True)})
+    path = re.sub(r"[^/]*\d[^/]*", "#", parts.path + parts.fragment)
+    # One short word as the only value names a page: index.php?page=search
+    page = parts.query if re.fullmatch(r"(?:page|p|view|action|do|mod\w*)=\D+", parts.query) else ""
+    return f"{parts.netloc}{path}?{page or names}"
+
+
+def _folder(url: str) -> str:
+    return url.partition("?")[0].rstrip("/").rpartition("/")[0]

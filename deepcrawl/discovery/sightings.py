@@ -1,0 +1,95 @@
+"""Telling when two forms are one, and which pages need the browser."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from urllib.parse import urlsplit
+
+from deepcrawl.lexicon import phrases
+from deepcrawl.navigation.urls import without_secrets
+from deepcrawl.results.document import Document, Element
+from deepcrawl.schema.model import Control, Form, Kind, Role
+
+_NO_INPUT = frozenset({"hidden", "submit", "button", "image", "reset"})
+_PLAIN_WORD = re.compile(r"[A-Za-z_ .-]{1,30}|\d{1,3}")
+_SHELL_TEXT = 400
+
+
+@dataclass
+class Sighting:
+    """A form, where it was first met."""
+
+    id: str
+    url: str
+    form: Form
+    page_text: str
+    pages: set[str] = field(default_factory=set)  # the paths of all the pages that show it
+
+    @property
+    def filters(self) -> int:
+        return sum(f.role is Role.FILTER and f.visible for f in self.form.fields)
+
+    @property
+    def keywords_only(self) -> bool:
+        filters = [f for f in self.form.fields if f.role is Role.FILTER and f.visible]
+        return len(filters) == 1 and filters[0].control is Control.TEXT
+
+    @property
+    def target(self) -> tuple[str, str, tuple[tuple[str, str], ...]]:
+        """Two forms with one target search the same data."""
+        return self.form.method, path_of(self.form.action), _settings(self.form)
+
+
+def path_of(url: str) -> str:
+    parts = urlsplit(without_secrets(url))
+    return parts.path + (f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else "")
+
+
+def form_id(site_name: str, form: Form, page_url: str) -> str:
+    """The same wherever the form stands, whatever its tokens."""
+    names = sorted(f.name or f.label or "" for f in form.fields if f.visible)
+    to_own_page = path_of(form.action) == urlsplit(without_secrets(page_url)).path
+    # A login box or a header's search box may post to whichever page shows it.
+    roaming = to_own_page and (form.kind is not Kind.SEARCH or form.index is None or len(names) < 2)
+    action = "" if roaming else path_of(page_url if to_own_page else form.action)
+    settings = _settings(form) if form.kind is Kind.SEARCH else ()
+    named = repr((site_name, form.kind.value, form.method, action, names, settings))
+    return blake2b(named.encode(errors="replace"), digest_size=4).hexdigest()
+
+
+def _settings(form: Form) -> tuple[tuple[str, str], ...]:
+    """The hidden values that choose what is searched: words, not tokens or the page's address."""
+    return tuple(
+        sorted(
+            (name, value)
+            for name, value in form.hidden
+            if _PLAIN_WORD.fullmatch(value)
+            and (len(value) < 12 or value.islower())
+            and not phrases("links", "context").within(name)
+            and not re.search("token|csrf|nonce|^__", name, re.IGNORECASE)
+        )
+    )
+
+
+def signatures(document: Document) -> set[tuple[str, ...]]:
+    """One for each group of controls in the HTML. A page with no new one need not be rendered."""
+    groups: dict[Element | None, list[str]] = {}
+    for control in document.root.iter("input", "select", "textarea"):
+        if (control.get("type") or "").lower() not in _NO_INPUT:
+            form = next(control.iterancestors("form"), None)
+            groups.setdefault(form, []).append(control.get("name") or control.get("id") or "")
+    return {(_action(document, form, names), *sorted(set(names))) for form, names in groups.items()}
+
+
+def _action(document: Document, form: Element | None, names: list[str]) -> str:
+    action = path_of(document.absolute((form.get("action") or "") if form is not None else ""))
+    logs_in = form is not None and form.find(".//input[@type='password']") is not None
+    return "" if logs_in or (len(names) < 2 and action == path_of(document.url)) else action
+
+
+def is_shell(document: Document) -> bool:
+    """Whether the page's content is yet to be drawn by its scripts."""
+    shown = document.root.xpath("//body//text()[not(ancestor::script or ancestor::style)]")
+    return len("".join("".join(map(str, shown)).split())) < _SHELL_TEXT  # type: ignore[arg-type]

@@ -1,0 +1,59 @@
+"""A feed's file is written beside its target, and published when the run has ended well."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+from typing import IO, Any
+
+from scrapy import Spider
+from scrapy.extensions.feedexport import FileFeedStorage
+
+from deepcrawl.errors import InputError
+
+
+class PublishedFile(FileFeedStorage):
+    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
+        super().__init__(uri, feed_options=feed_options)
+        self.target = Path(self.path).resolve()  # a link keeps pointing at its file
+        self.partial = self.target.with_name(f"{self.target.name}.{os.getpid()}.partial")
+        self.withheld = False
+        # A pipe or a device is written directly, and a batch is published as it fills.
+        self._direct = Path(self.path).exists() and not Path(self.path).is_file()
+
+    def check(self) -> None:
+        """Raise InputError now, rather than lose the export at the end."""
+        if self.target.is_dir():
+            raise InputError(f"The export {self.path} is a folder.")
+        if self.write_mode == "xb" and self.target.exists():
+            raise InputError(f"The export {self.path} exists already; -O replaces it.")
+        if not self._direct:
+            check_writable(self.target, "export")
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        if self._direct:
+            return super().open(spider)
+        self.target.parent.mkdir(parents=True, exist_ok=True)
+        return self.partial.open("wb")
+
+    def store(self, file: IO[bytes]) -> None:
+        file.close()
+        if self._direct or self.withheld:
+            return
+        if self.write_mode == "ab" and self.target.exists():
+            with self.partial.open("rb") as added, self.target.open("ab") as whole:
+                shutil.copyfileobj(added, whole)
+            self.partial.unlink()
+            return
+        if self.target.exists():
+            shutil.copymode(self.target, self.partial)
+        self.partial.replace(self.target)
+
+
+def check_writable(path: Path, what: str) -> None:
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir():
+        raise InputError(f"The {what} {path} is a folder.")
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"The {what} {path} cannot be written: {folder} is no writable folder.")

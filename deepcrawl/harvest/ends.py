@@ -1,0 +1,36 @@
+"""Whether a list that seems to end over HTTP would end in the browser too.
+
+A pager that a script draws, or a list that grows as it is scrolled, leaves no sign in the HTML.
+"""
+
+from __future__ import annotations
+
+from deepcrawl.harvest.backend import Backend, PayloadResults
+from deepcrawl.harvest.browser_results import BrowserResults
+from deepcrawl.harvest.http_results import HttpResults
+from deepcrawl.harvest.results import DivergedError, Results
+
+
+class Ends:
+    def __init__(self, backend: Backend) -> None:
+        self._scripted = False
+        self._backend = backend
+        self._pager_in_html = False
+        self._sure_up_to = 0  # a page with no more rows than this is the last
+
+    def observe(self, shown: BrowserResults, scripted: bool) -> None:
+        self._scripted |= scripted
+        rows = shown.payloads[0].rows if shown.payloads else len(shown.listing.rows)
+        self._sure_up_to = max(self._sure_up_to, rows - shown.has_next)
+
+    def check(self, page: Results) -> None:
+        if isinstance(page, BrowserResults) or not self._scripted:
+            return
+        if page.has_next:
+            self._pager_in_html |= isinstance(page, HttpResults) and page.walk.pages > 0
+            return
+        rows, total = len(page.listing.rows), page.listing.total
+        continued = isinstance(page, PayloadResults) and self._backend.continuation
+        counted = total and total.exact and page.walk.rows + rows >= total.count
+        if not (self._pager_in_html or continued or counted or rows <= self._sure_up_to):
+            raise DivergedError("the list may go on in the browser", needs_browser=True)

@@ -1,0 +1,84 @@
+"""Result pages that are whole documents, fetched over plain HTTP."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import chain
+
+from deepcrawl.errors import BlockedError
+from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.navigation.actions import Click
+from deepcrawl.navigation.lookahead import urls_after
+from deepcrawl.navigation.page import HttpPage
+from deepcrawl.results.model import Answer, Listing, Step
+from deepcrawl.results.paging import larger_page, next_step
+from deepcrawl.submission.exchange import Sent
+from deepcrawl.submission.native import request_on_click
+
+
+class HttpResults(Results):
+    def __init__(self, walk: Walk, page: HttpPage, listing: Listing | None = None) -> None:
+        super().__init__(walk, page.url, listing or walk.reading.read(page, walk.terms))
+        self.page = page
+
+    @cached_property
+    def step(self) -> Step | None:
+        return next_step(self.page.document) if self.listing.rows else None
+
+    @property
+    def has_next(self) -> bool:
+        return self.step is not None
+
+    @property
+    def next_url(self) -> str | None:
+        return self.step.url if self.step else None
+
+    @property
+    def can_step(self) -> bool:
+        """Whether the next step is one that takes no script."""
+        if self.step is None or self.step.url:
+            return self.step is not None
+        page = self.page
+        found = page.select(self.step.xpath)
+        return bool(found and request_on_click(page.document, found[0], page.exchange.encoding))
+
+    async def following(self) -> Results | None:
+        if self.step is None:
+            return None
+        if url := self.step.url:
+            urls = urls_after(self.url, url)
+            if (second := next(urls, None)) is not None:
+                requests = (
+                    Sent("GET", u, {"referer": self.url}) for u in chain([url, second], urls)
+                )
+                self.walk.fetch_ahead(self.page.visit, requests)
+        following = await self._click(self.step)
+        if following.listing.rows:
+            # A button that led nowhere may have needed its script.
+            if not url and following.mark == self.mark and not self.walk.may_be_over:
+                raise DivergedError("the next button takes a script", needs_browser=True)
+            return following
+        if self.ends_list(following.listing, following.page.status):
+            return None
+        if following.listing.answer is Answer.BLOCKED:
+            raise BlockedError(lost_page(following.listing))
+        raise DivergedError(lost_page(following.listing), resume=url or "")
+
+    async def enlarged(self) -> Results:
+        larger = larger_page(self.page.document) if self.has_next else None
+        if larger is None or larger.url is None:
+            return self
+        candidate = await self._click(larger)
+        # A link that drops the query's filters shows other rows.
+        kept = candidate.listing.total == self.listing.total
+        return candidate if kept and len(candidate.listing.rows) > len(self.listing.rows) else self
+
+    async def resumed(self, url: str) -> Results:
+        candidate = await self._click(Step("", "", url=url))
+        return candidate if candidate.listing.rows else self
+
+    async def _click(self, step: Step) -> HttpResults:
+        page = await self.page.try_act(Click(step.xpath, step.url))
+        if page is None:
+            raise DivergedError("the next step takes a script", needs_browser=True)
+        return HttpResults(self.walk, page)

@@ -1,0 +1,106 @@
+"""What names a row of a form: the user's key, its own link, its own number, or all its cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise
+from urllib.parse import parse_qsl, urlsplit
+
+from deepcrawl.errors import InputError, suggestion
+from deepcrawl.lexicon import fold, phrases
+from deepcrawl.navigation.urls import without_tracking
+from deepcrawl.results.model import Listing, Row
+
+_NUMBERED = re.compile(r"(?=.*\d)[\w./#-]+(?: [\w./-]+)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    columns: tuple[str, ...] = ()  # none: rows are known by all their steady cells
+    link: bool = False
+    dropped: tuple[str, ...] = ()  # the link's parameters that tell only how it was reached
+    given: bool = False  # by the user, whose word is final
+    shows_date: bool = False  # the rows show the date that was asked for
+
+    def of(self, row: Row) -> str:
+        """The row's key; "" if it has none."""
+        if not self.link:
+            cells = [row.get(name, "") for name in self.columns]
+            return "\x1f".join(cells) if any(cells) else ""
+        address = row.get(self.columns[0], "").partition("://")[2].partition("/")[2]
+        if "?" not in address:
+            return address
+        path, _, query = without_tracking(address).partition("?")
+        kept = sorted(p for p in query.split("&") if p.partition("=")[0] not in self.dropped)
+        return f"{path}?{'&'.join(kept)}".rstrip("?")
+
+
+def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) -> Key:
+    names = [column.name for column in listing.columns]
+    if given:
+        return Key(tuple(_column_named(wanted, names) for wanted in given), given=True)
+    steady = [column for column in listing.columns if not column.volatile and not column.image]
+    candidates = [
+        Key((c.name,), link=True, dropped=_context(listing.rows, c.name, field_names))
+        for c in steady
+        if c.link
+    ]
+    candidates += [
+        Key((c.name,))
+        for c in steady
+        if not c.link
+        and phrases("links", "identifiers").equal(c.name.rpartition("_")[2])
+        and all(_NUMBERED.fullmatch(row[c.name]) for row in listing.rows)
+    ]
+    for key in candidates:
+        values = [key.of(row) for row in listing.rows]
+        if all(values) and len(set(values)) == len(values):
+            return key
+    return Key()
+
+
+def shows_date(rows: Sequence[Row], occasion: Sequence[str]) -> bool:
+    """Whether every row has a cell with the numbers of a date that was asked for."""
+    asked = {int(number) for number in re.findall(r"\d+", " ".join(occasion))}
+
+    def shows(cell: str) -> bool:
+        return len(cell) < 40 and asked <= {int(number) for number in re.findall(r"\d+", cell)}
+
+    return len(asked) > 1 and all(any(map(shows, row.values())) for row in rows)
+
+
+def _column_named(wanted: str, names: Sequence[str]) -> str:
+    if (name := fold(wanted).replace(" ", "_")) not in names:
+        raise InputError(
+            f"-a key={wanted} names no column.{suggestion(name, names)} "
+            f"The columns are {', '.join(names)}."
+        )
+    return name
+
+
+def _context(rows: Sequence[Row], column: str, field_names: Set[str]) -> tuple[str, ...]:
+    values: dict[str, list[str]] = {}
+    for row in rows:
+        for name, value in parse_qsl(urlsplit(row[column]).query, keep_blank_values=True):
+            values.setdefault(name, []).append(value)
+    # The form's own fields may come along only in some queries' links.
+    suspects = {n for n in (*values, *field_names) if n in field_names or _tells_context(n)}
+    return tuple(
+        sorted(
+            name
+            for name in suspects
+            if not phrases("links", "identifiers").equal(name)
+            and (len(set(values.get(name, ()))) <= 1 or _counts_rows(values[name]))
+        )
+    )
+
+
+def _tells_context(name: str) -> bool:
+    return phrases("links", "context").within(name)
+
+
+def _counts_rows(values: Sequence[str]) -> bool:
+    numbers = [int(value) for value in values if value.isdecimal()]
+    return len(numbers) == len(values) and all(b == a + 1 for a, b in pairwise(numbers))

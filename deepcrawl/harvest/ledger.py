@@ -1,0 +1,108 @@
+"""Gives each row of a site its id, tells which are new, and commits each page."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+from deepcrawl.harvest.keys import Key
+from deepcrawl.probing.model import Query
+from deepcrawl.results.model import Row
+from deepcrawl.store.run import NewRecord, PageEntry, Run
+
+
+@dataclass
+class Asking:
+    """One query, as the ledger needs it."""
+
+    number: int
+    query: Query
+    first_of_form: int  # the number of its form's first query
+    typed: bool  # it has keywords, which change snippets and highlights
+    has_twins: bool = False  # a page of it has shown two equal rows with no key
+    occurrences: dict[int, int] = field(default_factory=dict)  # by the hash of the cells
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    ids: list[str]
+    new_to_form: list[bool]
+    records: list[NewRecord]  # new to the site
+
+
+def _digest(text: str, size: int) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=size).hexdigest()
+
+
+class Ledger:
+    def __init__(self, run: Run, site_name: str) -> None:
+        self._run = run
+        self._site = site_name
+        # Arrays, not objects: there is an entry for every record of the site.
+        self._places: dict[str, int] = {}
+        self._numbers, self._contents, self._queries = array("Q"), array("Q"), array("Q")
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def enter(
+        self, asking: Asking, key: Key, page: PageEntry, raw: Sequence[Any] | None
+    ) -> Entered:
+        rows = page.listing.rows
+        steady = [c.name for c in page.listing.columns if not (c.volatile or c.link or c.image)]
+        texts = ["\x1f".join([row[name] for name in steady]).rstrip("\x1f") for row in rows]
+        occasion = "" if key.given or key.shows_date else "\x1f".join(asking.query.occasion)
+        prefix = f"{self._site}\x1e{occasion}\x1e"
+        keys = [key.of(row) for row in rows]
+        if not all(keys):
+            keys = self._with_keyless(asking, keys, texts)
+        entered, shown = Entered([], [], []), []
+        unwritten: dict[int, Row] = {}
+        for position, (row, text, own) in enumerate(zip(rows, texts, keys, strict=True)):
+            name, content = _digest(prefix + own, 10), _digest(text, 8)
+            place = self._places.get(name)
+            if place is not None and self._contents[place] != int(content, 16) and not key.given:
+                known = unwritten.get(place) or self._run.cells_of(self._numbers[place])
+                overlap = key.link and asking.typed and self._queries[place] != asking.number
+                if not _same_row(known, row, steady, overlap):  # in doubt, keep both
+                    name = _digest(prefix + own + text, 10)
+                    place = self._places.get(name)
+            entered.new_to_form.append(place is None or self._queries[place] < asking.first_of_form)
+            if place is None:
+                place = self._places[name] = len(self._numbers)
+                self._numbers.append(next(self._run.record_numbers))
+                self._contents.append(int(content, 16))
+                self._queries.append(asking.number)
+                unwritten[place] = row
+                behind = raw[position] if raw else None
+                entered.records.append((self._numbers[place], name, content, row, behind))
+            self._queries[place] = asking.number
+            entered.ids.append(name)
+            shown.append(self._numbers[place])
+        self._run.write_page(page, entered.records, shown)
+        return entered
+
+    def _with_keyless(self, asking: Asking, keys: list[str], texts: list[str]) -> list[str]:
+        """Equal rows on one page are two. On two pages they are taken for one row that a shifting
+        order showed twice, unless the list is known to hold twins."""
+        keyless = [text for text, own in zip(texts, keys, strict=True) if not own]
+        asking.has_twins |= len(set(keyless)) < len(keyless)
+        category = "\x1f".join(asking.query.category)
+        named = []
+        for text, own in zip(texts, keys, strict=True):
+            if not own:
+                earlier = asking.occurrences.get(hash(text), 0) if asking.has_twins else 0
+                asking.occurrences[hash(text)] = earlier + 1
+                own = f"{category}\x1e{text}\x1e{earlier}"
+            named.append(own)
+        return named
+
+
+def _same_row(known: Row, row: Row, steady: Sequence[str], overlap: bool) -> bool:
+    """Whether two rows with one key are one. Another form may show other columns of it."""
+    shared = [name for name in steady if name in known]
+    differing = [name for name in shared if known[name] != row[name]]
+    return not differing or (overlap and shared[0] not in differing)

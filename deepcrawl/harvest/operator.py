@@ -1,0 +1,148 @@
+"""Works a form in the browser, as a person would."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+
+from w3lib.encoding import resolve_encoding
+
+from deepcrawl.browser.snapshot import take_snapshot
+from deepcrawl.discovery.terms import terms_on
+from deepcrawl.errors import BlockedError
+from deepcrawl.harvest.browser_results import BrowserResults
+from deepcrawl.harvest.reading import Reading, check_status
+from deepcrawl.harvest.results import DivergedError, Walk
+from deepcrawl.navigation.actions import Click, Load
+from deepcrawl.navigation.page import BrowserPage
+from deepcrawl.navigation.visit import Visit
+from deepcrawl.probing.model import Lookup, Values
+from deepcrawl.recipe import Recipe
+from deepcrawl.results.model import Answer, Listing
+from deepcrawl.schema.forms import understand
+from deepcrawl.schema.model import Control, Option
+from deepcrawl.submission.exchange import Exchange, Sent
+from deepcrawl.submission.filling import filling, sending
+
+Options = dict[str, tuple[Option, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """The form's page as it first loaded."""
+
+    exchanges: list[Exchange]
+    scripted: bool
+    encoding: str
+
+
+class Operator:
+    def __init__(self, recipe: Recipe, reading: Reading, picked: Set[str]) -> None:
+        self.obstacle = ""  # a refused request that may be why no record shows
+        self._recipe = recipe
+        self._reading = reading
+        self._picked = picked
+        self._touched: set[str] = set()
+        self._seen_blank = False
+
+    async def search(
+        self, visit: Visit, walk: Walk, stand_in: Callable[[Sent], str | None] | None = None
+    ) -> tuple[BrowserResults, Blank]:
+        tab = await visit.tab()
+        tab.permit.stand_in = stand_in
+        page = await self._open(visit)
+        async with tab.watched():
+            blank = Blank(await tab.traffic.exchanges(), page.scripted, await self._encoding(page))
+        tab.traffic.excuse_faults()
+        values = (*self._recipe.always, *walk.query.values)
+        page = await page.act(*filling(self._recipe.form, self._reset(values), self._picked))
+        send = sending(self._recipe.form, values)
+        if send and not tab.permit.turned_back:
+            page = await page.act(send)
+        if tab.permit.turned_back:
+            raise tab.permit.turned_back
+        results = await BrowserResults.awaited(walk, page)
+        if (instead := await self._instead_of(results, len(blank.exchanges))) is not None:
+            results.listing = instead
+        return results, blank
+
+    async def look_up(self, visit: Visit, lookup: Lookup) -> Options:
+        form = self._recipe.form
+        chosen = tuple(pair for pair in lookup.values if pair[0] != lookup.suggest)
+        page = await self._open(visit)
+        tab = (await page.act(*filling(form, self._reset(chosen), self._picked))).tab
+        if lookup.suggest:
+            box = next(field for field in form.fields if field.key == lookup.suggest)
+            return {
+                box.key: _options(await tab.offered(box.xpath, dict(lookup.values)[box.key][0]))
+            }
+        async with tab.watched():
+            forms = understand(await take_snapshot(tab.frame))
+        keys = {field.key for field in form.fields}
+        now = max(forms, key=lambda f: len(keys & {field.key for field in f.fields}), default=form)
+        options = {f.key: f.options for f in now.fields if f.control is not Control.TEXT}
+        for field in now.fields:
+            if field.widget and field.control is Control.SELECT and not field.disabled:
+                options[field.key] = _options(await tab.offered(field.xpath))
+        return options
+
+    async def _open(self, visit: Visit) -> BrowserPage:
+        load, form = Load(self._recipe.url), self._recipe.form
+        page = await self._past_terms(await visit.browse(load))
+        if not page.select(form.xpath) and " >> " not in form.xpath:
+            if not await page.tab.changes(requests_only=False):
+                # The form may be only for visitors who came in by the front door.
+                page = await self._past_terms(await page.act(Load(visit.site.url), load))
+        check_status(page.status, page.url)
+        if not self._seen_blank:
+            self._seen_blank = True
+            self._reading.reader.observe_blank(page.document)
+        return page
+
+    async def _past_terms(self, page: BrowserPage) -> BrowserPage:
+        terms = terms_on(page.document)
+        if terms is None or not isinstance(button := terms.acceptance[-1], Click):
+            return page
+        async with page.tab.watched():
+            if not await page.tab.frame.locator(f"xpath={button.xpath}").first.is_visible():
+                return page
+        if not self._recipe.accepts_terms:
+            raise BlockedError(str(terms))
+        return await page.act(*terms.acceptance, Load(self._recipe.url))
+
+    def _reset(self, values: Values) -> Values:
+        """A site may remember the last search, so what that set is put back first."""
+        given = dict(values)
+        stale = [f for f in self._recipe.form.fields if f.key in self._touched - given.keys()]
+        self._touched |= given.keys()
+        return (*((field.key, field.default) for field in stale), *values)
+
+    async def _encoding(self, page: BrowserPage) -> str:
+        form = next(iter(page.select(self._recipe.form.xpath)), None)
+        accepted = (form.get("accept-charset") or "") if form is not None else ""
+        own = accepted.replace(",", " ").split()
+        name = own[0] if own else await page.tab.frame.evaluate("document.characterSet")
+        return resolve_encoding(name) or "utf-8"
+
+    async def _instead_of(self, results: BrowserResults, before: int) -> Listing | None:
+        """What is on show is not the answer if the search was never sent, or failed."""
+        tab = results.page.tab
+        answered = any(e.status < 400 for e in (await results.exchanges())[before:])
+        if tab.complaint and not (answered and results.listing.rows):
+            said = results.listing
+            told = said.answer in (Answer.NONE, Answer.TOO_MANY)
+            return said if told else Listing(Answer.REJECTED, message=tab.complaint)
+        if tab.traffic.faults and not (answered and results.listing.rows):
+            fault = tab.traffic.faults[-1]
+            if fault.status is None or fault.status not in (401, 403, 500):
+                raise DivergedError(fault.cause, needs_browser=True)
+            if results.listing.answer not in (Answer.BLOCKED, Answer.LOGIN):
+                answer = Answer.LOGIN if fault.status == 401 else Answer.ERROR
+                return Listing(answer, message=fault.cause)
+        if results.listing.answer is not Answer.ROWS and tab.permit.refusals:
+            self.obstacle = f"a request of the page was refused: {tab.permit.refusals[-1]}"
+        return None
+
+
+def _options(texts: list[str]) -> tuple[Option, ...]:
+    return tuple(Option(text, text) for text in dict.fromkeys(texts))

@@ -1,0 +1,108 @@
+"""A page of a query's results, wherever it came from."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from deepcrawl.errors import FetchError
+from deepcrawl.harvest.reading import Reading, mark
+from deepcrawl.navigation.visit import Visit
+from deepcrawl.probing.model import Query
+from deepcrawl.results.model import Answer, Listing
+from deepcrawl.submission.exchange import Sent
+
+
+class DivergedError(FetchError):
+    """A walk cannot go on as it began, and has to start again."""
+
+    def __init__(self, cause: str, *, needs_browser: bool = False, resume: str = "") -> None:
+        super().__init__(cause)
+        self.needs_browser = needs_browser
+        self.resume = resume  # the address of the page to go on from, in a new session
+
+
+@dataclass
+class Walk:
+    """What the pages of one query share."""
+
+    query: Query
+    terms: list[str]  # the typed values
+    reading: Reading
+    ahead: int  # how many requests may be sent before they are needed
+    trial: bool = False  # it is only compared with the browser's
+    doubted: Answer | None = None  # what a replayed request said, for the browser to confirm
+    last: int = 0  # the rows of the last page
+    pages: int = 0
+    rows: int = 0
+    longest: int = 0  # page
+    total: int | None = None
+    looped: bool = False
+
+    def saw(self, listing: Listing) -> None:
+        self.pages += 1
+        self.last = len(listing.rows)
+        self.rows += self.last
+        self.longest = max(self.longest, len(listing.rows))
+        if listing.total and listing.total.exact:
+            self.total = listing.total.count
+
+    @property
+    def may_be_over(self) -> bool:
+        """Whether a step after the last page can be expected to lead nowhere."""
+        return self.rows >= self.total if self.total else self.last < self.longest
+
+    def fetch_ahead(self, visit: Visit, requests: Iterable[Sent]) -> None:
+        # Without a total, the requests wasted past the end stay a small share of the walk.
+        left = -((self.rows - self.total) // self.longest) if self.total else self.pages // 8
+        visit.lookahead.start(islice(requests, max(0, min(left, self.ahead))))
+
+
+class Results(ABC):
+    def __init__(
+        self, walk: Walk, url: str, listing: Listing, raw: list[Any] | None = None
+    ) -> None:
+        self.walk = walk
+        self.url = url
+        self.listing = listing
+        self.raw = raw  # the JSON behind each row
+
+    @cached_property
+    def mark(self) -> Hashable:
+        return mark(self.listing)
+
+    @property
+    @abstractmethod
+    def has_next(self) -> bool: ...
+
+    @property
+    def next_url(self) -> str | None:
+        return None
+
+    @abstractmethod
+    async def following(self) -> Results | None: ...
+
+    async def enlarged(self) -> Results:
+        """This first page at the largest size that the site offers."""
+        return self
+
+    async def resumed(self, url: str) -> Results:
+        """The page at which an earlier attempt broke off, in this new session."""
+        return self
+
+    def ends_list(self, following: Listing, status: int) -> bool:
+        """Whether a page without rows is the list's end and not a fault."""
+        if following.answer is Answer.NONE and status < 400:
+            return True
+        lost = following.answer in (Answer.LOGIN, Answer.BLOCKED) or status >= 500
+        return not lost and self.walk.may_be_over
+
+
+def lost_page(listing: Listing) -> str:
+    said = f": {listing.message[:120]}" if listing.message else ""
+    what = {Answer.LOGIN: "asks for a login", Answer.BLOCKED: "blocks robots"}
+    return f"a result page {what.get(listing.answer, 'has no records')}{said}"

@@ -1,0 +1,195 @@
+"""Gets a query's result pages by the fastest way that is known to be right."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Hashable, Set
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
+from enum import IntEnum
+from itertools import count
+
+from deepcrawl.errors import BlockedError, BrowserError, FetchError
+from deepcrawl.harvest.backend import Backend
+from deepcrawl.harvest.browser_results import BrowserResults
+from deepcrawl.harvest.ends import Ends
+from deepcrawl.harvest.lanes import Session
+from deepcrawl.harvest.operator import Operator, Options
+from deepcrawl.harvest.reading import Reading
+from deepcrawl.harvest.replay import Replay
+from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.navigation.kleene import KleeneStar
+from deepcrawl.navigation.site import Site
+from deepcrawl.navigation.visit import Visit
+from deepcrawl.probing.model import Lookup
+from deepcrawl.recipe import Recipe
+from deepcrawl.results.model import Answer, Listing
+from deepcrawl.runtime import Runtime
+from deepcrawl.submission.exchange import Sent
+from deepcrawl.submission.message import Message
+
+_TABS_PER_FORM = 2
+
+
+class Caution(IntEnum):
+    """Each time a walk breaks off, it starts again with less trust."""
+
+    NONE = 0
+    BROWSER_FIRST = 1  # only a script's own requests are replayed, and only for later pages
+    BROWSER_ONLY = 2
+    LAST_TRY = 3
+
+
+class Searcher:
+    def __init__(
+        self, runtime: Runtime, site: Site, recipe: Recipe, reading: Reading, picked: Set[str]
+    ) -> None:
+        settings = runtime.fetcher.crawler.settings
+        self.operator = Operator(recipe, reading, picked)
+        self.backend = Backend(reading, recipe.form.language, self._show)
+        self.pages_in_browser = 0
+        self._runtime = runtime
+        self._site = site
+        self._replay = Replay(recipe, self.backend, self._visit)
+        self._least_caution = Caution(0 if settings.getbool("DEEPCRAWL_REPLAY", True) else 2)
+        self._per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        self._jars = (f"{recipe.id} browser {number}" for number in count())
+        self._learning = asyncio.Lock()
+        self._ends = Ends(self.backend)
+        self._larger_pages_work = True
+        self._opens_with_payload = False
+        # Answers without rows that mean over HTTP what they mean in the browser.
+        self._believed = {Answer.ROWS, Answer.NONE, Answer.TOO_MANY, Answer.BLOCKED}
+
+    @property
+    def width(self) -> int:
+        """How many queries may be in flight."""
+        lanes = self._replay.lanes
+        if self._runtime.pool.storage_state or (lanes and lanes.session is Session.BORROWED):
+            return 1  # they would share one session
+        if self._replay.abandoned or self._least_caution:
+            return min(_TABS_PER_FORM, self._per_host)
+        return self._per_host if lanes else 1
+
+    @property
+    def ahead(self) -> int:
+        """How many pages of one query may be in flight."""
+        return self._per_host if self._per_host > 1 else 0
+
+    async def look_up(self, lookup: Lookup) -> Options:
+        with suppress(BrowserError):
+            return await self._look_up(lookup)
+        return await self._look_up(lookup)
+
+    async def pages(self, walk: Walk) -> AsyncGenerator[Results, None]:
+        """Each page once, however often the walk has to start again."""
+        delivered: set[Hashable] = set()
+        caution, resume = self._least_caution, ""
+        while True:
+            before = len(delivered)
+            try:
+                async with self._first_page(walk, caution) as first:
+                    first = await (first.resumed(resume) if resume else self._enlarged(first))
+                    star = KleeneStar(first, lambda page: page.following(), lambda page: page.mark)
+                    async for page in star:
+                        if page.mark not in delivered:
+                            self._ends.check(page)
+                            delivered.add(page.mark)
+                            walk.saw(page.listing)
+                            self.pages_in_browser += isinstance(page, BrowserResults)
+                            yield page
+                    walk.looped = star.looped
+                    return
+            except (DivergedError, BrowserError) as error:
+                diverged = error if isinstance(error, DivergedError) else DivergedError("")
+                resume = diverged.resume
+                stuck = len(delivered) == before
+                if stuck and caution is Caution.LAST_TRY:
+                    raise FetchError(str(error)) from error
+                if stuck or (diverged.needs_browser and caution < Caution.BROWSER_ONLY):
+                    caution = Caution(caution + 1)
+
+    async def _look_up(self, lookup: Lookup) -> Options:
+        async with self._browser_visit() as visit:
+            return await self.operator.look_up(visit, lookup)
+
+    async def _enlarged(self, first: Results) -> Results:
+        if not self._larger_pages_work:
+            return first
+        try:
+            return await first.enlarged()
+        except DivergedError:
+            self._larger_pages_work = False
+            raise
+
+    @asynccontextmanager
+    async def _first_page(self, walk: Walk, caution: Caution) -> AsyncIterator[Results]:
+        async with AsyncExitStack() as stack:
+            first = None
+            if caution is Caution.NONE and not self._replay.abandoned:
+                if self._replay.predict(walk.query.values) is None:
+                    # One at a time: what this query teaches may spare the next its browser.
+                    async with self._learning:
+                        if self._replay.predict(walk.query.values) is None:
+                            first = await self._in_browser(walk, caution, stack)
+                if first is None and (message := self._replay.predict(walk.query.values)):
+                    first = await self._replayed(walk, message, stack)
+            first = first or await self._in_browser(walk, caution, stack)
+            if first.listing.answer in (Answer.BLOCKED, Answer.LOGIN):
+                raise BlockedError(lost_page(first.listing))
+            yield first
+
+    async def _replayed(self, walk: Walk, message: Message, stack: AsyncExitStack) -> Results:
+        first = await stack.enter_async_context(self._replay.search(walk, message))
+        if first.listing.answer not in self._believed:
+            walk.doubted = first.listing.answer
+            raise DivergedError(lost_page(first.listing))
+        if first.listing.rows:
+            self._replay.strike(False)
+        return first
+
+    async def _in_browser(self, walk: Walk, caution: Caution, stack: AsyncExitStack) -> Results:
+        visit = await stack.enter_async_context(self._browser_visit())
+        shown, blank = await self.operator.search(visit, walk)
+        if walk.doubted is shown.listing.answer and walk.doubted is not Answer.LOGIN:
+            self._believed.add(walk.doubted)
+        elif walk.doubted and shown.listing.rows:
+            self._replay.strike(True)
+        walk.doubted = None
+        if caution >= Caution.BROWSER_ONLY:
+            await shown.look_further()
+            return shown
+        await self.backend.attach(shown)
+        self._opens_with_payload |= bool(shown.payloads)
+        shown.handover = self.backend.handover
+        await shown.look_further()
+        self._ends.observe(shown, blank.scripted or shown.page.scripted)
+        await self._replay.study(shown, blank)
+        results = await self.backend.take_over(shown) if shown.has_next else shown
+        if results is shown and caution is Caution.NONE:
+            return await self._replay.take_over(shown, blank)
+        return results
+
+    async def _show(self, walk: Walk, endpoint: Message, payload: str) -> Listing:
+        def stand_in(sent: Sent) -> str | None:
+            return payload if endpoint.same_endpoint(Message.of(sent)) else None
+
+        showing = Walk(walk.query, walk.terms, walk.reading, 0)
+        async with self._browser_visit() as visit:
+            if self._opens_with_payload:
+                return (await self.operator.search(visit, showing, stand_in))[0].listing
+            first, _ = await self.operator.search(visit, showing)
+            first.page.tab.permit.stand_in = stand_in
+            await first.look_further()
+            second = await first.following()
+        if second is None or second is first:
+            return replace(first.listing, answer=Answer.NONE, rows=[])
+        return second.listing
+
+    def _visit(self, jar: str) -> Visit:
+        return Visit(self._runtime, self._site, jar)
+
+    def _browser_visit(self) -> Visit:
+        visit = self._visit(next(self._jars))
+        visit.callback(visit.forget_cookies)
+        return visit

@@ -1,0 +1,142 @@
+"""The `forms` spider's arguments, checked and normalised."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, TypeVar
+
+from deepcrawl.domains.profile import Profile, load_profile
+from deepcrawl.errors import InputError, suggestion
+from deepcrawl.navigation.site import Site
+from deepcrawl.navigation.urls import host_of
+from deepcrawl.probing.scope import Scope
+from deepcrawl.seeds import read_seeds
+from deepcrawl.wishes import load_wishes
+
+T = TypeVar("T")
+
+ARGUMENTS = (
+    *("url", "seeds", "domain", "allow", "ca", "form", "key", "summary", "require"),
+    *("values", "days", "since", "until", "plan", "accept_terms", "login"),
+    *("max_requests", "max_records", "max_queries", "max_time"),
+)
+_NOT_OF_THE_JOB = frozenset({"summary", "require", "url", "seeds"})
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: str
+    arguments: dict[str, str]  # normalised, and without credentials
+    sites: tuple[Site, ...]  # none: the bundled ones
+    profile: Profile | None
+    scope: Scope
+    forms: frozenset[str]  # the ids of the only forms to harvest
+    key: tuple[str, ...]
+    summary: Path | None
+    require_complete: bool
+    plan: bool
+    accept_terms: bool
+    ca: str | None
+    login: str | None
+    max_requests: int | None
+    max_records: int | None
+    max_seconds: float | None
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Job:
+        arguments = {name: str(value).strip() for name, value in given.items()}
+        _check_names(arguments)
+
+        def read(name: str, convert: Callable[[str], T], wanted: str) -> T | None:
+            try:
+                return convert(arguments[name]) if name in arguments else None
+            except (ValueError, KeyError):
+                raise InputError(f"-a {name}={arguments[name]} is not {wanted}.") from None
+
+        def whole(name: str) -> int | None:
+            return read(name, _positive, "a whole number above zero")
+
+        def flag(name: str) -> bool:
+            return bool(read(name, _flag, "true or false"))
+
+        today = date.today()
+        profile = load_profile(arguments["domain"]) if "domain" in arguments else None
+        sites = _sites(arguments, profile)
+        since, until = (read(n, _day, "a date such as 2024-03-31") for n in ("since", "until"))
+        if since and until and since > until:
+            raise InputError(f"-a since={since} is after -a until={until}.")
+        wishes = load_wishes(arguments["values"], today) if "values" in arguments else None
+        normal = {name: text for name, text in arguments.items() if name not in _NOT_OF_THE_JOB}
+        normal |= {"sites": " ".join(sorted(map(str, sites)))}
+        return cls(
+            id=blake2b(repr(sorted(normal.items())).encode(), digest_size=8).hexdigest(),
+            arguments=normal,
+            sites=sites,
+            profile=profile,
+            scope=Scope(today, whole("days"), since, until, (), wishes, whole("max_queries")),
+            forms=frozenset(_listed(arguments.get("form", "").lower())),
+            key=_listed(arguments.get("key", "")),
+            summary=Path(arguments["summary"]).expanduser() if "summary" in arguments else None,
+            require_complete=bool(read("require", {"complete": True}.__getitem__, "'complete'")),
+            plan=flag("plan"),
+            accept_terms=flag("accept_terms"),
+            ca=arguments.get("ca"),
+            login=arguments.get("login"),
+            max_requests=whole("max_requests"),
+            max_records=whole("max_records"),
+            max_seconds=read("max_time", _seconds, "a time such as 90s, 20m or 2h"),
+        )
+
+
+def _check_names(arguments: Mapping[str, str]) -> None:
+    for name, value in arguments.items():
+        if name not in ARGUMENTS:
+            hint = suggestion(name, ARGUMENTS) or f" The arguments are {', '.join(ARGUMENTS)}."
+            raise InputError(f"Unknown argument '{name}'.{hint}")
+        if not value:  # often a shell variable that was never set
+            raise InputError(f"-a {name}= has no value.")
+    for name in ("ca", "login"):
+        if name in arguments and ("url" not in arguments or "seeds" in arguments):
+            raise InputError(f"-a {name}= is for one site, so it needs -a url= and no seeds.")
+
+
+def _sites(arguments: Mapping[str, str], profile: Profile | None) -> tuple[Site, ...]:
+    hosts = (Site.parse(host).url for host in _listed(arguments.get("allow", "")))
+    allowed = tuple(map(host_of, hosts))
+    sites = [Site.parse(arguments["url"], allowed)] if "url" in arguments else []
+    if "seeds" in arguments:
+        sites += read_seeds(arguments["seeds"], allowed)
+    if not sites and profile:
+        sites = [Site.parse(seed, allowed) for seed in profile.seeds]
+    return tuple({site.url: site for site in sites}.values())
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, (part.strip() for part in text.split(","))))
+
+
+def _positive(text: str) -> int:
+    if (number := int(text.replace(",", ""))) < 1:
+        raise ValueError(text)
+    return number
+
+
+def _flag(text: str) -> bool:
+    words = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+    return words[text.lower()]
+
+
+def _day(text: str) -> date:
+    return date.fromisoformat(re.sub("[/.]", "-", text))
+
+
+def _seconds(text: str) -> float:
+    if (found := re.fullmatch(r"(\d+(?:\.\d+)?)\s*([smh]?)", text.lower())) is None:
+        raise ValueError(text)
+    return float(found[1]) * _UNITS[found[2]]

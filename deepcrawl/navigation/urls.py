@@ -1,0 +1,64 @@
+"""Reading and cleaning addresses."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit, urlunsplit
+
+_SESSION_NAME = r"[a-z_]*sess(?:ion)?[_-]?(?:id|key|token)?|cfid|cftoken|oscsid|zenid"
+_SECRET_NAME = r"[\w-]*(?:token|csrf|xsrf|nonce|api_?key|passw(?:or)?d|secret)[\w-]*"
+_TRACKING_NAME = r"utm_\w+|[gf]b?clid|msclkid|mc_[ce]id|_ga"
+# A short value is data ("session=2024" of a parliament); a long one is a credential.
+_PRIVATE_PAIR = re.compile(rf"(?:{_SESSION_NAME}|sid|{_SECRET_NAME})=.{{12,}}", re.IGNORECASE)
+_CURSOR_PAIR = re.compile(r"[^=]*(?:page|next|continuation)[^=]*=.*", re.IGNORECASE)
+_TRACKING_PAIR = re.compile(rf"(?:{_TRACKING_NAME})=.*", re.IGNORECASE)
+_PATH_SESSION = re.compile(r";jsessionid=[^/?#]*|/\([A-Z]\([\w-]{16,}\)\)", re.IGNORECASE)
+_NEEDS_CLEANING = re.compile(r"[@;(]|=[^&]{12}")
+
+
+@lru_cache(maxsize=1024)
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def host_of(url: str) -> str:
+    """The key of scopes, jars and slots: the host, and on loopback its port too."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").rstrip(".")
+    if not is_loopback(host):
+        return host
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def without_secrets(url: str) -> str:
+    """The address as it may be logged or exported: no credentials, sessions or tokens."""
+    if not _NEEDS_CLEANING.search(url):
+        return url
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url
+    pairs = parts.query.split("&")
+    kept = [p for p in pairs if not _PRIVATE_PAIR.fullmatch(p) or _CURSOR_PAIR.fullmatch(p)]
+    path = _PATH_SESSION.sub("", parts.path)
+    if kept == pairs and path == parts.path and "@" not in parts.netloc:
+        return url
+    netloc = parts.netloc.rpartition("@")[2]
+    return urlunsplit((parts.scheme, netloc, path, "&".join(kept), parts.fragment))
+
+
+def without_tracking(url: str) -> str:
+    base, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not _TRACKING_PAIR.fullmatch(pair)]
+    return f"{base}?{'&'.join(kept)}" if kept else base

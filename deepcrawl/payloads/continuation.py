@@ -1,0 +1,150 @@
+"""How a page's script makes the request for further rows from the one before and its answer."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import quote, unquote, urljoin
+
+from deepcrawl.lexicon import phrases
+from deepcrawl.payloads.decoder import as_json
+from deepcrawl.submission.exchange import Sent
+from deepcrawl.submission.message import ABSENT, Address, Message
+from deepcrawl.submission.pointers import Pointer, at, leaves
+from deepcrawl.submission.tokens import TextAfter
+
+
+@dataclass(frozen=True, slots=True)
+class _Counter:
+    """A page number, or with `by_rows` an offset."""
+
+    step: int
+    by_rows: bool
+    second: int  # its value for the second page, if the first leaves it out
+
+
+@dataclass(frozen=True, slots=True)
+class _Cursor:
+    place: Pointer | TextAfter
+
+    def find(self, payload: str, data: Any) -> Any:
+        if isinstance(self.place, TextAfter):
+            return unquote(self.place.find(html.unescape(payload)) or "")
+        return at(data, self.place)
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    example: Message
+    rules: dict[Address, _Counter | _Cursor]
+    added: dict[Address, Any]  # what later requests have and the first has not
+    link: Pointer | None = None  # the answer gives the whole next address
+    more: Pointer | None = None  # the answer says whether there are more rows
+
+    @classmethod
+    def between(
+        cls, first: Message, payload: str, rows: int, second: Message
+    ) -> Continuation | None:
+        data = as_json(payload)
+        found = list(leaves(data)) if data is not None else []
+        more = next((p for p, value in found if value is True and _says_more(p)), None)
+        for pointer, value in found:
+            if isinstance(value, str) and "?" in value and _linked(first, value) is not None:
+                if _linked(first, value).sent().url == second.sent().url:  # type: ignore[union-attr]
+                    return cls(second, {}, {}, pointer, more)
+        rules: dict[Address, _Counter | _Cursor] = {}
+        added = {}
+        for address in first.differences(second):
+            before, after = _single(first.get(address)), _single(second.get(address))
+            positional = address[0] == "path" or phrases("links", "positions").within(
+                str(address[-1])
+            )
+            counter = _counter(before, after, rows)
+            rule = counter if positional else None
+            if rule := rule or _cursor(after, payload, data, found) or counter:
+                rules[address] = rule
+            elif first.get(address) is ABSENT:
+                added[address] = second.get(address)
+        return cls(second, rules, added, None, more) if rules else None
+
+    @property
+    def counts(self) -> bool:
+        """Whether later requests can be made without the answers in between."""
+        return not self.link and all(isinstance(rule, _Counter) for rule in self.rules.values())
+
+    def after(self, message: Message, payload: str, rows: int) -> Message | None:
+        """None at the end of the list."""
+        data = as_json(payload) if self.more or not self.counts else None
+        if self.more and at(data, self.more) is False:
+            return None
+        if self.link:
+            return _linked(message, at(data, self.link))
+        changes = dict(self.added)
+        for address, rule in self.rules.items():
+            if isinstance(rule, _Cursor):
+                if (value := rule.find(payload, data)) in (None, ""):
+                    return None
+            elif str(held := _single(message.get(address))).isdecimal():
+                value = int(held) + (rows if rule.by_rows else rule.step)
+            else:
+                value = rows + rule.second - rule.step if rule.by_rows else rule.second
+            like = self.example.get(address)
+            changes[address] = (str(value),) if isinstance(like, tuple) else type(like)(value)
+        return message.changed(changes)
+
+    def ahead(self, message: Message, rows: int) -> Iterator[Message]:
+        """The requests after this one, if every page is as long."""
+        blind = replace(self, more=None)
+        while self.counts and (following := blind.after(message, "", rows)):
+            yield (message := following)
+
+
+def _single(value: Any) -> Any:
+    return value[0] if isinstance(value, tuple) and len(value) == 1 else value
+
+
+def _says_more(pointer: Pointer) -> bool:
+    return any(word in str(pointer[-1]).lower() for word in ("more", "next"))
+
+
+def _linked(message: Message, link: Any) -> Message | None:
+    if not isinstance(link, str) or not link:
+        return None
+    sent = message.sent()
+    return Message.of(Sent(sent.method, urljoin(sent.url, link), sent.headers, sent.body))
+
+
+def _counter(before: Any, after: Any, rows: int) -> _Counter | None:
+    if not str(after).isdecimal():
+        return None
+    second = int(after)
+    if str(before).isdecimal():
+        step = second - int(before)
+    else:
+        step = rows if second - rows in (0, 1) and rows > 2 else 1 if second in (1, 2) else 0
+    return _Counter(step, step > 1, second) if step in (1, rows) else None
+
+
+def _cursor(
+    value: Any, payload: str, data: Any, found: list[tuple[Pointer, Any]]
+) -> _Cursor | None:
+    if not isinstance(value, str | int) or value == "":
+        return None
+    if data is None:
+        text = html.unescape(payload)
+        spelled = (str(value), quote(str(value), safe=""))
+        place = next(filter(None, (TextAfter.of(s, text) for s in spelled)), None)
+        return _Cursor(place) if place else None
+    holders = [pointer for pointer, held in found if str(held) == str(value)]
+    if not holders:
+        return None
+    pointer = min(reversed(holders), key=lambda p: sum(isinstance(step, int) for step in p))
+    # The last item's id is a cursor however many items there are.
+    return _Cursor(
+        tuple(
+            -1 if isinstance(step, int) and step == len(at(data, pointer[:depth])) - 1 else step
+            for depth, step in enumerate(pointer)
+        )
+    )

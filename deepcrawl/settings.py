@@ -1,0 +1,15 @@
+"""What is process-wide. Everything else is applied by our spiders, in deepcrawl.defaults."""
+
+from importlib.util import find_spec
+
+BOT_NAME = "deepcrawl"
+SPIDER_MODULES = ["deepcrawl.spiders"]
+ASYNCIO_EVENT_LOOP = "uvloop.Loop" if find_spec("uvloop") else None
+# These speak before a spider can set the level.
+LOG_LEVELS = {"scrapy.crawler": "WARNING", "asyncio": "WARNING"}
+# Scrapy checks the format of -O before it loads a spider.
+FEED_EXPORTERS = {
+    "jsonl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
+    "jsonlines": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
+    "jl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
+}

@@ -1,0 +1,15 @@
+"""Builds the schema tree of each form of a rendered page, in meta["forms"]."""
+
+from __future__ import annotations
+
+from scrapy import Request
+from scrapy.http import Response
+
+from deepcrawl.schema.forms import understand
+
+
+class SchemaMiddleware:
+    def process_response(self, request: Request, response: Response) -> Response:
+        if snapshot := request.meta.get("snapshot"):
+            request.meta["forms"] = understand(snapshot)
+        return response

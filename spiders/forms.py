@@ -1,0 +1,64 @@
+"""Finds the search forms of sites that nobody configured, and gets the records behind them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy.settings import BaseSettings
+
+from deepcrawl.browser.login import read_login
+from deepcrawl.defaults import merge
+from deepcrawl.harvest.budget import Budget
+from deepcrawl.harvest.context import Context
+from deepcrawl.harvest.crawl import crawl
+from deepcrawl.harvest.dispatch import Dispatcher
+from deepcrawl.job import Job
+from deepcrawl.navigation.handlers import read_certificates
+from deepcrawl.navigation.site import Site
+from deepcrawl.report.terminal import stderr
+from deepcrawl.runtime import Runtime
+from deepcrawl.spider import DeepcrawlSpider
+from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.run import Run
+
+_SAMPLES = (
+    "No url or seeds was given, so this crawls the bundled sample sites. Their data is made up.\n"
+    "To crawl a real site, add -a url=https://example.org/"
+)
+
+
+class FormsSpider(DeepcrawlSpider):
+    name = "forms"
+
+    def configure(self, arguments: dict[str, Any], settings: BaseSettings) -> None:
+        job = self.job = Job.parse(arguments)
+        self.summary_path, self.require_complete = job.summary, job.require_complete
+        self._login = read_login(job.login, job.sites[0]) if job.login else None
+        if job.ca:
+            read_certificates(job.ca)
+            merge(
+                settings, "DEEPCRAWL_CA_FILES", {urlsplit(job.sites[0].url).hostname or "": job.ca}
+            )
+        if settings.getdict("DEEPCRAWL_CA_FILES"):
+            handler = "deepcrawl.navigation.handlers.TrustingHandler"
+            merge(settings, "DOWNLOAD_HANDLERS", {"https": handler})
+
+    async def crawl(self, dispatcher: Dispatcher) -> None:
+        job, runtime = self.job, Runtime.of(self.crawler)
+        runtime.pool.storage_state = self._login
+        sites = job.sites or self._samples()
+        folder = Path(self.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
+        self.run = Run(folder, self.name, job.id, job.arguments, job.scope.today)
+        budget = Budget(job, sites, runtime.policy.requests)
+        context = Context(job, runtime, dispatcher, self.run, budget, self.report)
+        await crawl(context, sites, self.settings.getint("DEEPCRAWL_SITES", 100))
+
+    def _samples(self) -> tuple[Site, ...]:
+        from deepcrawl.demo.samples import serving_samples
+
+        profile = self.job.profile
+        sites = self.cleanup.enter_context(serving_samples(profile.name if profile else None))
+        stderr().print(_SAMPLES, soft_wrap=True)
+        return tuple(sites)
