@@ -61,6 +61,8 @@ class Campaign:
         if opening is None:
             return
         self._adopt(opening, opener.base)
+        if isinstance(self._swept, Text) and not opening.walk.productive:
+            return
         if opening.walk.productive:
             self._survey.style = replace(self._survey.style, sure=self._wrote_dates(opening))
             opening = await self._try_switches(opening)
@@ -150,7 +152,9 @@ class Campaign:
             return survey.prober.found > found
         walk, gaps = await self._drainer.visit(region)
         assert walk is not None
-        guessed = any(isinstance(axis, Text) for axis in draft.chosen)
+        guessed = any(
+            isinstance(a, Text) and v not in survey.offered for a, v in draft.chosen.items()
+        )
         self._add([] if walk.refused and guessed else gaps)
         if walk.productive:
             self.leaves[walk] = Leaf(replace(region, marks=Marks.of(walk.query)), walk)
@@ -251,7 +255,7 @@ class Campaign:
         reasons += [
             f"{axis.label} is typed, so only the values that were tried are covered"
             for axis in self.enumerated
-            if isinstance(axis, Text)
+            if isinstance(axis, Text) and axis not in self._survey.covered
         ]
         reasons += [
             f"the form was searched by {axis.label}, which misses any row that has none"

@@ -94,7 +94,12 @@ class Gauge:
         self.note(region, walk)
         self._counts_past_cap |= bool(walk.ids and self.cap and (walk.stated or 0) > self.cap)
         fit = self._judge(walk)
-        if fit is Fit.WHOLE and self._size(walk) >= self._largest - len(self._pinned.ids) > 0:
+        counted = self._counts_past_cap and walk.stated is not None
+        if (
+            fit is Fit.WHOLE
+            and not counted
+            and self._size(walk) >= self._largest - len(self._pinned.ids) > 0
+        ):
             fit = await self._doubt(replace(region, marks=Marks.of(walk.query)), walk)
         if fit is Fit.WHOLE:
             self.aim.fitted(self._size(walk))
@@ -143,6 +148,8 @@ class Gauge:
 
     async def second_thoughts(self) -> tuple[list[Region], list[Gap]]:
         """The regions that passed for whole and now look capped, and the doubts that remain."""
+        if self._counts_past_cap:
+            self._doubted = {w: r for w, r in self._doubted.items() if w.stated != len(w.ids)}
         for walk, region in list(self._doubted.items()):
             if self._judge(walk) is Fit.WHOLE:
                 await self._check(region, walk)

@@ -41,14 +41,20 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
     if campaign.opening is None:
         reason = "no value is known for a field that the form requires; give some with -a values="
         return Verdict(Status.FAILED, reason, None, covered, prober.faulty)
-    if gaps:
+    if gaps and (
+        prober.found or any(gap.faulty for gap in gaps) or prober.answers[Answer.TOO_MANY]
+    ):
         reasons = [reason for reason, _ in Counter(gap.reason for gap in gaps).most_common(3)]
         counted = any(gap.missing is not None for gap in gaps)
         missing = missing_in(gaps) if counted else _short_of_total(survey, campaign)
         faulty = any(gap.faulty for gap in gaps)
         return Verdict(Status.PARTIAL, "; ".join(reasons), missing, covered, faulty)
     if not prober.answers[Answer.ROWS]:
-        reason = "no query gave rows, so the empty answers prove little"
+        reasons = [
+            "no query gave rows, so the empty answers prove little",
+            *(g.reason for g in gaps[:1]),
+        ]
+        reason = "; ".join(reasons)
         return Verdict(Status.PARTIAL, reason, None, covered)
     return Verdict(Status.COMPLETE, _evidence(survey, campaign), 0, covered)
 

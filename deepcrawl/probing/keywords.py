@@ -23,6 +23,7 @@ _WORDS_A_QUERY = 24
 _LONGEST_QUERY = 480
 _LEAST_PATIENCE = 40
 _LANES = 3
+_BLANKS_TO_FORGET = 3
 
 
 def seed_words(survey: Survey, axis: Text) -> dict[str, list[str]]:
@@ -51,6 +52,9 @@ class KeywordSearch:
     _sightings: Counter[int] = field(default_factory=Counter)
     _emptied: dict[str, Walk] = field(default_factory=dict)  # by the words read to their end
     _recent: deque[int] = field(default_factory=deque)  # new rows of the latest requests
+    _blanks: Counter[str] = field(
+        default_factory=Counter
+    )  # by column: its words that found nothing
     _requests: int = 0
     _either: str | None = None  # what joins words of which any may match
     _without: str | None = None  # what marks a word that must not
@@ -82,7 +86,7 @@ class KeywordSearch:
     def _done(self) -> bool:
         if self.region.moot or any(tally.met for tally in self.region.tallies[-1:]):
             return True
-        patience = max(_LEAST_PATIENCE, self._requests // 5)
+        patience = max(_LEAST_PATIENCE, self._requests // 5) // (2 if self._without else 1)
         if self.region.tallies and self.region.tallies[-1].short:
             patience *= 3
         while len(self._recent) > patience:
@@ -94,9 +98,7 @@ class KeywordSearch:
             pass
 
     async def _search_next(self) -> bool:
-        # A query of many words is no use if the site shows only the top of its answer.
-        many = self._either is not None and self.gauge.cap is None
-        if self._done() or not (taken := self._words.take(_WORDS_A_QUERY if many else 1)):
+        if self._done() or not (taken := self._words.take(self._batch_size)):
             return False
         kind, words = taken
         text = self._phrase(words)
@@ -105,6 +107,12 @@ class KeywordSearch:
         self._words.paid(
             kind, min(sum(walk.fresh), len(self._sightings) - seen), len(walk.lengths) or 1
         )
+        if kind[1] and text == (self._either or " ").join(words):
+            self._blanks[kind[0]] = (
+                self._blanks[kind[0]] + 1 if walk.answer is Answer.NONE else -(10**9)
+            )
+            if self._blanks[kind[0]] >= _BLANKS_TO_FORGET:
+                self._words.forget(kind[0])
         if walk.ending is Ending.LAST_PAGE and walk.ids and not walk.declined:
             capped = walk.said_capped or (walk.stated or 0) > len(walk.ids)
             if capped:
@@ -112,6 +120,13 @@ class KeywordSearch:
             elif len(words) > 1 or not self.gauge.is_round(walk):
                 self._emptied |= dict.fromkeys(words, walk)
         return True
+
+    def _batch_size(self, magnitude: int) -> int:
+        if self._either is None:
+            return 1
+        # The words' rows together must fit under the cap.
+        room = (self.gauge.cap or 10**9) // (2**magnitude * (1 if self._without else 4))
+        return max(min(room, _WORDS_A_QUERY), 1)
 
     def _phrase(self, words: list[str]) -> str:
         if self._either is None:

@@ -110,7 +110,7 @@ class Opener:
             self._add_rung(axes, len(self._rungs))
         patience = _FIRST_TRIES
         while self.survey.prober.queries < _MOST_QUERIES:
-            rung = next((r for r in self._rungs if r.styles and r.tries < patience), None)
+            rung = next((r for r in self._rungs if r.styles and self._due(r, patience)), None)
             if rung is None and patience > _MOST_QUERIES:
                 break
             if rung is None:
@@ -121,6 +121,11 @@ class Opener:
         if accepted and self._fallback:
             self.survey.style = next(r.accepted for r in accepted if r.accepted)
         return self._fallback
+
+    def _due(self, rung: Rung, patience: int) -> bool:
+        """More fields match fewer rows, so a rung above one that was accepted gets few turns."""
+        above = any(r.accepted and r.axes and set(r.axes) < set(rung.axes) for r in self._rungs)
+        return rung.tries < (max(patience // 6, 1) if above else patience)
 
     def _ladder(self) -> Iterator[list[Axis]]:
         spare = [axis for axis in self.survey.space.axes if self._can_fill(axis)]
@@ -303,8 +308,9 @@ class Opener:
         wild = [wildcard * least for wildcard in WILDCARDS]
         if axis.content is Content.CODE:
             return [*wild, *axis.values]
-        sources = seed_words(self.survey, axis).values()
-        words = [w for turn in zip_longest(*sources) for w in turn if w and len(w) >= least]
+        *sources, last_resort = seed_words(self.survey, axis).values()
+        mixed = [*(word for turn in zip_longest(*sources) for word in turn), *last_resort]
+        words = [word for word in mixed if word and len(word) >= least]
         starts = [start[:least] for start in ("smith", "martin", "anderson")]
         if axis.content is Content.NAME:
             return [starts[0], *wild, f"{starts[0]}*", f"{starts[0]}%", *starts[1:], *words]

@@ -83,10 +83,14 @@ class Picks:
                 :200
             ]
         suggested = await self._options.suggested(axis)
-        offered = f" {fold(' '.join(suggested))} "
-        others = [value for value in axis.values if f" {fold(value)} " not in offered]
-        self._survey.offered.update(suggested, (option.value for option in axis.fields[0].options))
-        return [*suggested, *others]
+        self._survey.offered.update(suggested.values)
+        if suggested.whole:
+            self._survey.covered[axis] = (
+                f"the {len(suggested.values)} values that {axis.label} suggests"
+            )
+            return list(suggested.values)
+        offered = f" {fold(' '.join(suggested.values))} "
+        return [*suggested.values, *(v for v in axis.values if f" {fold(v)} " not in offered)]
 
     def _ruled_out(self, axis: Axis, draft: Draft) -> str | None:
         """The value of the sibling that this axis must differ from."""

@@ -2,26 +2,44 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, product
-from string import ascii_lowercase, digits
 
 from deepcrawl.lexicon import fold
+from deepcrawl.probing.alphabet import LONGEST_PREFIX, Alphabet
 from deepcrawl.probing.axes import Text
 from deepcrawl.probing.caps import Fit, Gauge
 from deepcrawl.probing.matching import Matching, Mode
 from deepcrawl.probing.region import Drain, Gap, Region, Tally, missing_in
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk
-from deepcrawl.results.model import Row
+from deepcrawl.probing.words import known, length_in
 
-_SEPARATORS = " '-"
-_RARE_LETTERS = "éöøåäüáóçšžłæíúčñđþ"
-_RARE_MARKS = ".,&’"
-_LONGEST = 24
-_DRY_STARTS = 700
+_DRY_STARTS = 1000
+_BATCH = 200
+
+
+@dataclass
+class _Level:
+    """The prefixes that are one step longer than `prefix`."""
+
+    region: Region
+    prefix: str
+    tally: Tally | None
+    gaps: list[Gap] = field(default_factory=list)
+    tried: set[str] = field(default_factory=set)
+    overflowing: list[tuple[Region, str, Walk]] = field(default_factory=list)
+    promised: int = 0  # the rows that the overflowing ones have yet to show
+    dry: int = 0
+
+    @property
+    def accounted_for(self) -> bool:
+        short = self.tally.short if self.tally else None
+        due = self.promised + missing_in(self.gaps)
+        return self.region.moot or (short is not None and due > 0 and short <= due)
+
+    @property
+    def over(self) -> bool:
+        return self.accounted_for or self.dry >= _DRY_STARTS
 
 
 @dataclass
@@ -31,115 +49,108 @@ class PrefixSweep:
     drain: Drain
     axis: Text
     matching: Matching
-    _letters: Counter[str] = field(default_factory=Counter)
-    _pairs: Counter[str] = field(default_factory=Counter)
-    _folds_accents: bool = False
+    _alphabet: Alphabet = field(default_factory=Alphabet)
 
     async def run(self, region: Region, prefix: str = "") -> list[Gap]:
-        """Drains every longer prefix. Letters that the rows reveal on the way are tried too."""
-        if not self._letters:
-            self._read(self.survey.prober.sample, "")
-        gaps: list[Gap] = []
-        tried: set[str] = set()
-        dry = 0
+        """Drains every longer prefix. Characters that the rows reveal on the way are tried too."""
+        self._alphabet.read(map(self._name, self.survey.prober.sample[: 0 if prefix else None]), "")
+        level = _Level(region, prefix, region.tallies[-1] if region.tallies else None)
+        while True:
+            while not level.over and (batch := self._untried(level)):
+                await self._try_all(level, batch)
+            if not level.overflowing:
+                break
+            parts, level.overflowing = level.overflowing, []
+            await self.survey.agenda.each(parts, lambda part: self._lengthen(level, *part), width=3)
+            level.promised = 0
+        if level.dry >= _DRY_STARTS or (
+            self._missing_length(prefix) > 1 and self._alphabet.accented
+        ):
+            level.gaps.append(
+                Gap(f"the unlikeliest beginnings of {self.axis.label} were not tried")
+            )
+        return level.gaps
 
-        async def visit(longer: str) -> None:
-            nonlocal dry
-            if not region.moot and dry < _DRY_STARTS:
-                found = self.survey.prober.found
-                gaps.extend(await self._visit(region, longer))
-                dry = 0 if self.survey.prober.found > found else dry + 1
+    def _name(self, row: dict[str, str]) -> str:
+        return row.get(self.matching.column or "", "")
 
-        for rare in (False, True):
-            while fresh := [p for p in self._longer(prefix, region, rare=rare) if p not in tried]:
-                if region.moot or dry >= _DRY_STARTS:
-                    break
-                tried.update(batch := fresh[:200])
-                await self.survey.agenda.each(batch, visit, width=4)
-        if dry >= _DRY_STARTS:
-            gaps.append(Gap(f"the unlikeliest beginnings of {self.axis.label} were not tried"))
-        return gaps
-
-    def described(self) -> str:
-        return f"{self.axis.label} starting with a letter or a digit"
-
-    def _longer(self, prefix: str, region: Region, *, rare: bool) -> list[str]:
-        letters = dict.fromkeys([*ascii_lowercase, *sorted(self._letters)])
-        short = region.tallies and region.tallies[-1].short
+    def _missing_length(self, prefix: str) -> int:
         least = 1 if self.matching.padding else self.survey.least_length(self.axis)
-        more = max(least - len(prefix) - len(self.matching.wildcard), 1)
-        if rare and more == 1 and (short or not prefix):
-            letters |= dict.fromkeys(_RARE_LETTERS + digits + (_RARE_MARKS if prefix else ""))
-        if rare or prefix:
-            letters |= dict.fromkeys(_SEPARATORS)
-        usable = [c for c in letters if not (self._folds_accents and fold(c) not in (c, ""))]
-        tails = ("".join(tail) for tail in product(usable, repeat=min(more, 3)))
-        longer = [prefix + tail for tail in tails if self._plausible(prefix + tail)]
-        return sorted(longer, key=lambda text: -self._likelihood(text))
+        return max(least - len(prefix), 1)
 
-    def _plausible(self, text: str) -> bool:
-        word_only = self.matching.mode is Mode.WORD_PREFIX and " " in text
-        return text[0] != " " and "  " not in text and not word_only
+    def _untried(self, level: _Level) -> list[str]:
+        prefix, more = level.prefix, self._missing_length(level.prefix)
+        short = bool(level.tally and level.tally.short)
+        longer = [text for text in self._alphabet.usual(prefix, more) if text not in level.tried]
+        # A space is costly: sites trim what is typed, so it counts only with a letter after it.
+        likely = prefix in self._alphabet.first_words or known("particle").equal(prefix)
+        if not likely or self.matching.mode is Mode.WORD_PREFIX:
+            longer = [text for text in longer if " " not in text[len(prefix) :] or more > 1]
+        elif f"{prefix} " not in level.tried and f"{prefix} " not in longer and prefix:
+            longer.append(f"{prefix} ")
+        if not longer and (short or not prefix):
+            longer = [text for text in self._alphabet.rare(prefix, more) if text not in level.tried]
+        return [text for text in longer if "  " not in text][:_BATCH]
 
-    def _likelihood(self, text: str) -> float:
-        return min(self._pairs[a + b] + 0.01 * self._letters[b] for a, b in pairwise(f"^{text}"))
+    async def _try_all(self, level: _Level, batch: list[str]) -> None:
+        async def attempt(prefix: str) -> None:
+            if not level.over:
+                level.tried.add(prefix)
+                await self._try(level, prefix)
 
-    def _read(self, rows: Sequence[Row], prefix: str) -> None:
-        for row in rows:
-            name = row.get(self.matching.column or "", "").lower()[:_LONGEST]
-            self._letters.update(c for c in name if c not in "*%_?")
-            self._pairs.update(a + b for a, b in pairwise(f"^{name}"))
-            if self.matching.mode is Mode.PREFIX and prefix.isascii() and prefix.isalpha():
-                self._folds_accents |= fold(name).startswith(prefix) and not name.startswith(prefix)
+        await self.survey.agenda.each(batch, attempt, width=3)
 
-    async def _visit(self, region: Region, prefix: str) -> list[Gap]:
-        typed = self.matching.typed(prefix, self.survey.least_length(self.axis))
-        part = region.narrowed({self.axis.key: (typed,)})
+    async def _try(self, level: _Level, prefix: str) -> None:
         if prefix.endswith(" ") and not self.matching.wildcard:
-            # Sites trim what is typed, so a space counts only with a letter after it.
-            spaced = self._letters[" "] or (region.tallies and region.tallies[-1].short)
-            return await self.run(region, prefix) if spaced else []
+            level.gaps.extend(await self.run(level.region, prefix))
+            return
+        typed = self.matching.typed(prefix, self.survey.least_length(self.axis))
+        part = level.region.narrowed({self.axis.key: (typed,)})
         reading = await self.gauge.measure(part, divisible=True)
         walk = reading.walk
-        self._read(walk.rows, prefix)
+        self._alphabet.read(map(self._name, walk.rows), prefix)
+        level.dry = 0 if walk.productive else level.dry + 1
         if reading.fit is Fit.REFUSED:
-            return []
-        if reading.fit is not Fit.OVERFLOW:
-            return await self.drain(part)
-        parent = region.tallies[-1].walk if region.tallies else None
-        if (
-            parent
-            and not prefix[-1].isalnum()
-            and walk.mirrors(parent)
-            and not self._starts(walk, prefix)
-        ):
-            return []  # the site ignores that mark
-        return await self.lengthen(part, prefix, walk)
+            self._refused(level, prefix, walk)
+        elif reading.fit is not Fit.OVERFLOW:
+            level.gaps.extend(await self.drain(part))
+        elif prefix[-1].isalnum() or not self._ignores_mark(level, prefix, walk):
+            level.overflowing.append((part, prefix, walk))
+            level.promised += max((walk.stated or 0) - len(walk.ids), 0)
 
-    def _starts(self, walk: Walk, prefix: str) -> bool:
-        column = self.matching.column or ""
-        return any(row.get(column, "").lower().startswith(prefix) for row in walk.rows)
+    def _refused(self, level: _Level, prefix: str, walk: Walk) -> None:
+        if not (prefix.isascii() and prefix.isalpha()):
+            return  # a site may well refuse a character that no name of its has
+        if (least := length_in(walk.message) or 0) > len(prefix):
+            self.survey.shortest[self.axis.key] = least
+        else:
+            level.gaps.append(Gap(f"the form refused some beginnings of {self.axis.label}"))
 
-    async def lengthen(self, part: Region, prefix: str, walk: Walk) -> list[Gap]:
+    def _ignores_mark(self, level: _Level, prefix: str, walk: Walk) -> bool:
+        names = [self._name(row).lower() for row in walk.rows]
+        unmarked = bool(names) and not any(prefix in name for name in names)
+        return unmarked or (not names and level.tally is not None and not level.tally.walk.ids)
+
+    async def _lengthen(self, level: _Level, part: Region, prefix: str, walk: Walk) -> None:
+        level.gaps.extend(await self._split(part, prefix, walk))
+
+    async def _split(self, part: Region, prefix: str, walk: Walk) -> list[Gap]:
         tally = Tally.of(walk, self.survey.prober.pinned)
         inner = replace(part, tallies=(*part.tallies, tally))
-        column = self.matching.column or ""
-        names = [fold(row.get(column, "")) for row in walk.rows]
-        exact = sum(fold(prefix) in (name, name.split(" ")[0]) for name in names)
+        names = [fold(self._name(row)) for row in walk.rows]
         self.gauge.release(walk)
         rest = inner.narrowed({}, self.axis)
         # When one name fills the page, a second field is more use than a longer prefix.
-        if names and exact == len(names) and rest.axes and not await self.drain(rest):
+        if names and len(set(names)) == 1 and rest.axes and not await self.drain(rest):
             return []
-        gaps = await self.run(inner, prefix) if len(prefix) < _LONGEST else []
+        gaps = await self.run(inner, prefix) if len(prefix) < LONGEST_PREFIX else []
         if tally.met or inner.moot or (tally.short and tally.short <= missing_in(gaps)):
             return [] if tally.met else gaps
         # No longer prefix matches a name that is the prefix itself.
-        if tally.short or tally.strays or (not walk.ids and (len(prefix) > 2 or walk.refused)):
+        if tally.short or tally.strays or (not walk.ids and len(prefix) > 1):
             gaps = await self.drain(rest)
             if tally.met or not gaps:
                 return []
-        reason = (
-            f"a capped {self.axis.label} was lengthened, and no total shows that none was missed"
-        )
+        label = self.axis.label
+        reason = f"a capped {label} was lengthened, and no total shows that none was missed"
         return gaps or [Gap(reason, tally.short)]

@@ -119,7 +119,7 @@ class Sweep:
             if reading.fit is Fit.REFUSED:
                 self.gaps.append(Gap(f"the form refused some values of {self.axis.label}"))
             else:
-                self.gaps += await self.drain(region)
+                self.gaps.extend(await self.drain(region))
             if not self.swept(start, end, walk):
                 return
             size = self._size(walk, overflowed=reading.fit is Fit.OVERFLOW)

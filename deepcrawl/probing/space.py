@@ -22,6 +22,7 @@ from deepcrawl.probing.axes import (
     Toggle,
 )
 from deepcrawl.probing.dates import DateBox
+from deepcrawl.probing.places import places_named
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.scope import Scope
 from deepcrawl.probing.words import known, number_in, starters, title, wording
@@ -268,7 +269,8 @@ class _Reader:
         elif known("postcode").within(words) and not known("place").within(words):
             values += starters("postcodes", language)
         elif known("place").within(words) or (concept and concept.type == "place"):
-            values += [] if values else starters("cities", language)
+            values = [*places_named(self.page_text, values, language), *values]
+            values += [] if concept and concept.values else starters("cities", language)
         elif known("person").within(words) and not known("free_text").within(words):
             content = Content.NAME
         elif not values and item.data_type in _NUMERIC:

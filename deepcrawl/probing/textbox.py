@@ -33,7 +33,7 @@ class TextBoxes:
         self._survey.open_ended = True
         matching = await self._matching(region, axis, opening)
         if sweep := self._prefix_sweep(axis, matching):
-            self._survey.covered[axis] = sweep.described()
+            self._survey.covered[axis] = f"{axis.label} starting with a Latin letter or a digit"
             return await sweep.run(region)
         return await KeywordSearch(self._survey, self._gauge, region, axis, matching).run(opening)
 

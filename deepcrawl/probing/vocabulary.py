@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from deepcrawl.results.model import Row
@@ -48,6 +48,7 @@ class Vocabulary:
         self._kinds: dict[str, Kind] = {}
         self._shelves: dict[Kind, _Shelf] = {}
         self._used: set[str] = set()
+        self._unsearched: set[str] = set()
 
     def offer(self, source: str, words: Iterable[str], hope: float) -> None:
         shelf = self._shelves.setdefault((source, 0), _Shelf(hope=hope))
@@ -79,18 +80,23 @@ class Vocabulary:
         self._kinds[term] = kind
         self._shelves.setdefault(kind, _Shelf(hope=kind[1] ** 2)).words[term] = None
 
-    def take(self, most: int) -> tuple[Kind, list[str]] | None:
-        """Unused words from the most promising shelf."""
+    def take(self, most: Callable[[int], int]) -> tuple[Kind, list[str]] | None:
+        """Unused words from the most promising shelf: as many as `most` allows at its magnitude."""
         stocked = [kind for kind, shelf in self._shelves.items() if shelf.words]
+        stocked = [kind for kind in stocked if kind[0] not in self._unsearched]
         if not stocked:
             return None
         kind = max(stocked, key=lambda kind: self._shelves[kind].promise)
         shelf = self._shelves[kind]
-        words = [word for word, _ in zip(shelf.words, range(most), strict=False)]
+        words = [word for word, _ in zip(shelf.words, range(most(kind[1])), strict=False)]
         for word in words:
             del shelf.words[word], self._kinds[word]
         self._used.update(words)
         return kind, words
+
+    def forget(self, column: str) -> None:
+        """Drops the words of a column that the box does not search."""
+        self._unsearched.add(column)
 
     def paid(self, kind: Kind, rows: int, requests: int) -> None:
         shelf = self._shelves[kind]
