@@ -10,8 +10,9 @@ from urllib.parse import unquote
 from deepcrawl.lexicon import phrases, table
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
-from deepcrawl.results.text import hints, shown, xpath_of
+from deepcrawl.results.text import hints, lines, shown, xpath_of
 
+_LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
 _BUTTON_TYPES = ("submit", "button", "image")
 _COMMAND = re.compile(r"(?:^|[?&;])(?:\W|%40)?(?:action|do|cmd|op|act|mode|task)=([^&]*)", re.I)
 
@@ -25,7 +26,9 @@ def is_control(element: Element) -> bool:
     tag = element.tag
     if tag == "input":
         return (element.get("type") or "").lower() in _BUTTON_TYPES
-    if tag == "a" and element.get("href") is not None:
+    if tag == "a" and any(
+        name == "href" or "click" in name or "data-" in name for name in element.attrib
+    ):
         return True
     return tag == "button" or element.get("onclick") is not None or _has_control_role(element)
 
@@ -76,17 +79,36 @@ def target(element: Element, document: Document) -> str | None:
 def is_unsafe(element: Element) -> bool:
     """Whether using it might change something: judged by its words and by what it calls."""
     said = [caption(element), element.get("title", ""), element.get("name", "")]
-    address = element.get("href") or element.get("formaction") or ""
-    if element.tag in ("button", "input") and not address:
-        form = next(element.iterancestors("form"), None)
-        address = "" if form is None else form.get("action", "")
-    address = unquote(address)
+    form = next(element.iterancestors("form"), None) if element.tag != "a" else None
+    action = "" if form is None else form.get("action")
+    address = unquote(element.get("href") or element.get("formaction") or action or "")
+    if form is not None and _is_wizard(form, address):
+        return True
     said += _COMMAND.findall(address)
     unsafe = phrases("paging", "unsafe")
     if any(map(unsafe.within, said)) or element.get("data-method", "get").lower() != "get":
         return True
     segments = address.partition("?")[0].split("/")
     return any(phrases("paging", "unsafe_paths").equal(s.partition(".")[0]) for s in segments)
+
+
+def _is_wizard(form: Element, address: str) -> bool:
+    """A small form that posts what a person typed: its "Next" is a step of a booking or sign-up."""
+    if form.get("method", "").lower() != "post":
+        return False
+    if sum(len(text) for text, _ in islice(lines(form), 200)) > _LONGEST_WIZARD:
+        return False
+    kinds = {box.get("type", "text").lower() for box in form.iter("input")}
+    last_segment = address.partition("?")[0].rstrip("/").rpartition("/")[2]
+    typed = "text" in kinds or "radio" in kinds
+    named = typed and phrases("paging", "wizards").within(last_segment)
+    return named or not kinds.isdisjoint(("password", "email", "tel", "file"))
+
+
+def same_address(url: str) -> str:
+    """One spelling for the addresses that differ only in their parameters' order or a fragment."""
+    address, _, query = unquote(url.partition("#")[0]).partition("?")
+    return "&".join([address, *sorted(filter(None, query.split("&")))])
 
 
 def surroundings(element: Element, levels: int) -> frozenset[str]:

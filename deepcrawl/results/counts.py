@@ -12,6 +12,8 @@ from deepcrawl.results.model import Total
 
 _NUMBER = r"(?<![\w.,$€£-])(?:\d{1,3}(?:[,.' ’]\d{3})+|\d{1,12})(?![.,]?\d)"
 _LONGEST = 250
+_NOT_A_TOTAL = table("results_notices")["totals"]["not_a_total"]
+_HAS_OF = re.compile(r"\d.*[^\d,. ].*\d")
 _DIGIT = re.compile(r"\d")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|„[^“]*“')
 
@@ -25,7 +27,7 @@ class Count:
 
 
 def stated(lines: Iterable[str]) -> list[Count]:
-    return [count for line in lines if len(line) <= _LONGEST and (count := _count(line))]
+    return [count for line in lines if (count := count_in(line))]
 
 
 def total_of(counts: list[Count], rows: int) -> Total | None:
@@ -41,8 +43,8 @@ def total_of(counts: list[Count], rows: int) -> Total | None:
 
 
 @lru_cache(maxsize=4096)
-def _count(line: str) -> Count | None:
-    if not _DIGIT.search(line):
+def count_in(line: str) -> Count | None:
+    if len(line) > _LONGEST or not _DIGIT.search(line):
         return None
     text = _QUOTED.sub("“”", line.lower())
     for strength, pattern in _patterns():
@@ -53,7 +55,7 @@ def _count(line: str) -> Count | None:
                 continue
             if _word("page", r"\s*(?:per |a |/ ?|pro |par |por )?(?:{})\b(?! \d)").match(after):
                 continue
-            if re.search(r"\b(?:first|top|next|previous|last|show|only|to|ersten) $", before):
+            if re.search(rf"\b(?:{_NOT_A_TOTAL}) $", before) and not _HAS_OF.search(match[0]):
                 continue
             total = _integer(found["total"])
             shown = None
@@ -99,6 +101,6 @@ def _patterns() -> list[tuple[int, re.Pattern[str]]]:
             rf"^(?:\w+ ){{0,2}}(?:{w['total']})(?: (?:{w['things']}|found))? ?[:(] ?{total}\)?(?:$|[ .] ?[^\W\d]{{4}}|\.$)",
         ),
         (2, rf"(?:共|全|約|约|총) ?{total.replace(_NUMBER, last)} ?(?:件|条|個|个|건)"),
-        (1, rf"^{total} [^\W\d]{{3,}}s(?: (?:for|from|in|on|where) .*|\.)?$"),
+        (1, rf"^{total} (?!{w['page']})[^\W\d]{{3,}}s(?: (?:for|from|in|on|where) .*|\.)?$"),
     ]
     return [(strength, re.compile(source)) for strength, source in sources]

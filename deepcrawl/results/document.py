@@ -24,8 +24,8 @@ _VOID = frozenset(
 )
 _FRAME = frozenset({"html", "head", "body"})
 _MASK = "masked-"
-_PLAIN_PATH = re.compile(r"/(?![/.])(?:[^\s\\/]|/(?!\.))*")
-_PLAIN_NAME = re.compile(r"\w[\w.~%-]*(?:/\w[\w.~%-]*)*/?(?:\?\S+)?")
+_PLAIN_PATH = re.compile(r"(?:/[^\s\\/.?#;][^\s\\/?#;]*)+/?(?:\?[^\s#]+)?")
+_PLAIN_NAME = re.compile(r"\w[\w.~%-]*(?:/\w[\w.~%-]*)*/?(?:\?[^\s#]+)?")
 _URL_NOISE = re.compile(r"[\t\r\n]")
 _LANGUAGE = etree.XPath(
     "/html/@lang | /html/@*[name()='xml:lang'] | /html/head/meta["

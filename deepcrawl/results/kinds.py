@@ -30,7 +30,12 @@ def kind_of(text: str) -> str:
         return match.lastgroup or ""
     if len(text) < 40 and _is_written_date(text):
         return "date"
-    return "age" if len(text) < 40 and phrases("values", "ago").within(text) else ""
+    return "age" if len(text) < 40 and _is_age(text) else ""
+
+
+def _is_age(text: str) -> bool:
+    counted = phrases("values", "ago").within(text) and phrases("values", "spans").within(text)
+    return counted or phrases("values", "near_days").equal(re.sub(r"\bat\b|\d+:\d+.*", "", text))
 
 
 def is_single_value(text: str) -> bool:
@@ -42,14 +47,10 @@ def is_single_value(text: str) -> bool:
 
 
 def _is_written_date(text: str) -> bool:
-    words = [word for word in fold(text).split() if not word[0].isdigit()]
-    months = sum(word in _month_words() for word in words)
-    return (
-        months == 1
-        and len(words) <= 2
-        and any(map(str.isdigit, text))
-        and all(word in _month_words() or word in table("values")["date_fillers"] for word in words)
-    )
+    folded = fold(re.sub(r"\d\d?:\d\d(?::\d\d)?|(?<=\d)(?:st|nd|rd|th)\b", "", text))
+    words = [w for w in re.findall(r"[^\W\d]+", folded) if w not in table("values")["date_fillers"]]
+    numbers = re.findall(r"\d+", folded)
+    return len(words) == 1 and words[0] in _month_words() and 0 < len(numbers) < 3
 
 
 @cache

@@ -7,82 +7,122 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from deepcrawl.lexicon import Phrases, fold
+from deepcrawl.lexicon import Phrases, fold, table
 from deepcrawl.results.document import Element
 from deepcrawl.results.kinds import kind_of
-from deepcrawl.results.model import Column
-from deepcrawl.results.parts import CELL, FIELD, LINE, TEXT, Part
-from deepcrawl.results.slots import Value
+from deepcrawl.results.model import Column, Row
+from deepcrawl.results.parts import CELL, FIELD, TEXT, Part
+from deepcrawl.results.slots import Place, Slot
 from deepcrawl.results.text import HEADINGS, collapse, hint_set
+from deepcrawl.results.volatility import is_volatile
 
 if TYPE_CHECKING:
     from deepcrawl.domains.profile import Profile
 
 _SUFFIXES = {"link": "url", "links": "urls", "image": "image"}
 _SIGNS = {"#": "number", "№": "number", "%": "percent"}
-_ELLIPSIS = re.compile(r"(?:\.\.\.|…)\s*\w")
+_VAGUE = re.compile(r"(?:text|number|url|urls)(?:_url)?|.*_\d+(?:_urls?)?")
 _LONGEST = 60
 
 
+@dataclass
+class NewColumn:
+    role: str  # "text", "link", "links", "image", or the number of a pattern's group
+    texts: list[str]
+    places: list[Place]
+
+
+@dataclass
 class Namer:
-    """Names the new columns of one page."""
+    """Adds to a form's columns, from one page."""
 
-    def __init__(self, taken: list[Column], root: Element, profile: Profile | None) -> None:
-        self._taken = {column.name for column in taken}
-        self._linked_data = dict(_linked_data(root))
-        self._concepts = profile.concepts if profile else {}
+    columns: list[Column]
+    root: Element
+    profile: Profile | None
+    earlier: list[Row] = field(default_factory=list)  # the page as another layout read it
 
-    def column(self, values: list[Value], stem: str, is_title: bool, rows: int) -> Column:
-        """`stem` is the name of the slot's text column, where it has one."""
-        role = values[0].role
-        if role == "text":
-            name, labelled = self._text_name(values, is_title)
-            return Column(self._unused(name), volatile=_is_volatile(name, labelled, values, rows))
-        stem = stem or _labelled(values[0]) or _said_by_all(values) or ""
-        name = "_".join(filter(None, (stem, _SUFFIXES[role])))
-        if role == "image" and not _labelled(values[0]):
-            name = "image"
-        return Column(self._unused(name), link=role == "link", image=role == "image")
+    def name(self, slots: Slot, new: dict[tuple[Slot, str], NewColumn], rows: int) -> None:
+        used = {name for slot in slots.walk() for name in slot.columns.values()}
+        known = {column.name for column in self.columns}
+        scores = {slot: _title_score(c, rows) for (slot, role), c in new.items() if role == "text"}
+        title = max(filter(scores.get, scores), key=scores.__getitem__, default=None)
+        order = {slot: index for index, slot in enumerate(slots.walk())}
+        for slot, role in sorted(new, key=lambda k: (order[k[0]], k[1] != "text", k[1])):
+            column = new[slot, role]
+            if role in _SUFFIXES:
+                wanted = _address_name(column, slot.columns.get("text", ""))
+            else:
+                is_title = slot is title and role == "text" and "title" not in used
+                wanted = self._text_name(column, is_title)
+            # Another layout's column is shared by its meaning or its values, never by chance.
+            labelled = bool(_label(column.places[0].parts[0]))
+            vague = {name for name in known if not labelled and _VAGUE.fullmatch(name)}
+            name = self._earlier_name(column, used) or _unused(wanted, used | vague)
+            slot.columns[role] = name
+            used.add(name)
+            if name not in known:
+                volatile = role not in _SUFFIXES and is_volatile(
+                    wanted, labelled, column.texts, rows
+                )
+                self.columns.append(Column(name, role == "link", role == "image", volatile))
 
-    def _text_name(self, values: list[Value], is_title: bool) -> tuple[str, bool]:
-        first = values[0]
-        if name := _own_label(first):
-            return name, True
-        texts = [value.text for value in values[:50]]
-        carriers = list(_carriers(first))
+    def _earlier_name(self, column: NewColumn, used: set[str]) -> str:
+        texts = set(column.texts)
+        for name in dict.fromkeys(name for row in self.earlier[:20] for name in row):
+            if name not in used and texts.issuperset(
+                filter(None, (r.get(name) for r in self.earlier[:20]))
+            ):
+                return name
+        return ""
+
+    def _text_name(self, column: NewColumn, is_title: bool) -> str:
+        first, texts = column.places[0], column.texts[:50]
+        whole = column.role == "text"
+        if whole and (name := _label(first.parts[0])):
+            return name
+        carriers = list(_carriers(first)) if whole else []
         kind = _usual([kind_of(text) for text in texts])
+        by_class = _class_name(carriers, column.places)
         name = (
             _attribute(carriers, "itemprop", "data-label", "data-field")
             or _usual([self._linked_data.get(text, "") for text in texts])
+            or (by_class if by_class in hint_set("field_names") else "")
             or ("title" if is_title else "")
-            or _class_name(carriers, values)
+            or _after_joiner(column)
+            or by_class
             or self._concept(texts)
             or {"address": "link_text"}.get(kind, kind)
             or _unit(texts)
             or ("description" if fmean(map(len, texts)) > 80 else "text")
         )
         above = _labelled(first)
-        return f"{above}_{name}" if above and not name.startswith(above) else name, False
+        return f"{above}_{name}" if above and not name.startswith(above) else name
 
     def _concept(self, texts: list[str]) -> str:
-        for name, concept in self._concepts.items():
+        for name, concept in self.profile.concepts.items() if self.profile else ():
             known = Phrases(concept.values)
             if concept.type in ("text", "place") and fmean(map(known.equal, texts)) >= 0.5:
                 return snake_case(name)
         return ""
 
-    def _unused(self, name: str) -> str:
-        number, free = 1, name
-        while free in self._taken:
-            number += 1
-            free = f"{name}_{number}"
-        self._taken.add(free)
-        return free
+    @cached_property
+    def _linked_data(self) -> dict[str, str]:
+        return dict(_linked_data(self.root))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    number, free = 1, name
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    return free
 
 
 def snake_case(text: str) -> str:
@@ -96,31 +136,32 @@ def snake_case(text: str) -> str:
     return "_".join(words)[:_LONGEST].strip("_")
 
 
+def _address_name(column: NewColumn, text_name: str) -> str:
+    first = column.places[0]
+    stem = _labelled(first)
+    if column.role != "image":
+        captions = {place.parts[0].text for place in column.places}
+        caption = first.parts[0].text if len(captions) == 1 and first.slot.fixed else ""
+        stem = text_name or stem or snake_case(caption)
+    return "_".join(filter(None, (stem, _SUFFIXES[column.role])))
+
+
 def _label(part: Part) -> str:
     if part.tag not in (CELL, FIELD) or re.fullmatch(r"#\d+", part.label):
         return ""
     return snake_case(part.label)
 
 
-def _own_label(value: Value) -> str:
-    return _label(value.parts[0])
+def _labelled(place: Place) -> str:
+    return next(filter(None, map(_label, (place.parts[0], *reversed(place.above)))), "")
 
 
-def _labelled(value: Value) -> str:
-    return next(filter(None, map(_label, (value.parts[0], *reversed(value.above)))), "")
-
-
-def _said_by_all(values: list[Value]) -> str:
-    texts = {value.parts[0].text for value in values}
-    return snake_case(texts.pop()) if len(texts) == 1 and len(values[0].parts[0].text) < 30 else ""
-
-
-def _carriers(value: Value) -> Iterator[Part]:
+def _carriers(place: Place) -> Iterator[Part]:
     """The elements that hold this text and little else, innermost first."""
-    part = value.parts[0]
+    part = place.parts[0]
     yield from reversed([p for p in part.walk() if p.element is not None and p.text == part.text])
-    for parent in reversed(value.above[2:]):
-        if len(parent.text) > 2 * len(value.text) + 12 and len(value.parts) == 1:
+    for parent in reversed(place.above[2:]):
+        if len(parent.text) > 1.5 * len(part.text) + 8 and len(place.parts) == 1:
             return
         if parent.element is not None:
             yield parent
@@ -131,26 +172,35 @@ def _attribute(carriers: list[Part], *names: str) -> str:
     return snake_case(next(filter(None, found), ""))
 
 
-def _class_name(carriers: list[Part], values: list[Value]) -> str:
-    """The class that says most, of those that all the column's values have."""
-    others = [{name for p in _carriers(value) for name in p.classes} for value in values[1:20]]
+def _class_name(carriers: list[Part], places: list[Place]) -> str:
+    """The class that says most, of those that nearly all the column's values have."""
+    others = [{c for p in _carriers(place) for c in p.classes} for place in places[1:12]]
     names = []
-    for part in carriers:
-        for name in part.classes:
-            if (
-                ":" in name
-                or re.search(r"\d[a-zA-Z]", name)
-                or sum(name in o for o in others) < 0.8 * len(others)
-            ):
-                continue
+    for name in (name for part in carriers for name in part.classes):
+        generated = ":" in name or re.search(r"\d[a-zA-Z]|_[A-Z0-9]{2}", name)
+        if not generated and sum(name in other for other in others) >= 0.8 * len(others):
             words = fold(name.rpartition("__")[2].partition("--")[0]).split()
-            words = [
-                w for w in words if w.isalpha() and len(w) > 1 and w not in hint_set("style_hints")
-            ]
-            if words and (len("".join(words)) > 2 or words == ["id"]):
+            words = [w for w in words if w.isalpha() and len(w) > 1]
+            words = [w for w in words if w not in hint_set("style_hints")]
+            if len("".join(words)) > 2 or words == ["id"]:
                 names.append(words[-3:])
     known = [words for words in names if not hint_set("field_names").isdisjoint(words)]
     return "_".join((known or names or [[]])[0])
+
+
+def _after_joiner(column: NewColumn) -> str:
+    """The name that the word before the value gives: "by" makes an author."""
+    first = column.places[0]
+    part = first.parts[0]
+    if column.role != "text":
+        match = re.fullmatch(first.slot.pattern, part.text)
+        before = part.text[: match.start(int(column.role))] if match else ""
+    else:
+        leaves = [leaf for leaf in first.above[-1].leaves() if leaf] if part.tag != TEXT else []
+        own = next((leaf for leaf in part.leaves() if leaf), None)
+        before = "".join(leaf.raw for leaf in leaves[: leaves.index(own)]) if own in leaves else ""
+    last = fold(before).rpartition(" ")[2]
+    return str(table("results")["names_after"].get(last, ""))
 
 
 def _unit(texts: list[str]) -> str:
@@ -164,36 +214,15 @@ def _usual(found: list[str]) -> str:
     return name if count * 2 > len(found) else ""
 
 
-def title_score(values: list[Value], rows: int) -> float:
+def _title_score(column: NewColumn, rows: int) -> float:
     """How much a text column looks like the records' titles."""
-    first = values[0]
-    if _labelled(first) or first.slot.split or kind_of(first.text):
+    first, texts = column.places[0], column.texts
+    if _labelled(first) or first.slot.split or kind_of(texts[0]):
         return 0.0
-    tags = {part.tag for part in (*first.above, *first.parts[0].walk())} - {LINE, TEXT}
+    tags = {part.tag for part in (*first.above, *first.parts[0].walk())}
     weight = 3 * (not HEADINGS.isdisjoint(tags)) + ("a" in tags)
-    distinct = len({value.text for value in values}) / rows
-    return (
-        weight * distinct * min(40, fmean(len(value.text) for value in values)) * (distinct > 0.6)
-    )
-
-
-def _is_volatile(name: str, labelled: bool, values: list[Value], rows: int) -> bool:
-    texts = [value.text for value in values]
-    if not hint_set("volatile_names").isdisjoint(name.split("_")):
-        return True
-    if fmean(kind_of(text) == "age" for text in texts[:50]) > 0.2:
-        return True
-    if fmean(len(text) > 50 and _ELLIPSIS.search(text) is not None for text in texts) > 0.3:
-        return True
-    if labelled and name not in ("number", "no", "nr", "row", "pos", "position", "s_no", "sr_no"):
-        return False
-    places = [text.strip("#.() ") for text in texts]
-    return len(places) == rows and all(p == str(i) for i, p in enumerate(places, _first(places)))
-
-
-def _first(places: list[str]) -> int:
-    number = int(places[0]) if places[0].isdecimal() and len(places[0]) < 7 else 1
-    return number if len(places) > 2 else 1
+    distinct = len(set(texts)) / rows
+    return weight * distinct * min(40, fmean(map(len, texts))) * (distinct > 0.6)
 
 
 def _linked_data(root: Element) -> Iterator[tuple[str, str]]:

@@ -114,7 +114,11 @@ def _is_current(control: Element, document: Document) -> bool:
 
 def _pager(box: Element, entries: list[_Entry]) -> Pager | None:
     links = [entry for entry in entries if entry.control is not None and not entry.current]
-    if not links or not hint_words("other_hints").isdisjoint(surroundings(box, 2)):
+    if (
+        not links
+        or links[0].control is None
+        or not hint_words("other_hints").isdisjoint(surroundings(links[0].control, 3))
+    ):
         return None
     if box.tag == "tr" and _is_one_of_several_rows(box):
         return None
@@ -123,8 +127,18 @@ def _pager(box: Element, entries: list[_Entry]) -> Pager | None:
         return None
     last, marked = here
     following = next((link.control for link in links if link.first == last + 1), None)
+    if following is None and marked:
+        following = _ellipsis_after(box, last, entries)
     passed = tuple(e.control for e in entries if e.control is not None and e.last <= last)
     return Pager(box, following, passed, marked, len(links) + 1)
+
+
+def _ellipsis_after(box: Element, last: int, entries: list[_Entry]) -> Element | None:
+    """At the end of a window of numbers, "..." leads to the first page of the next."""
+    numbers = {entry.control for entry in entries if entry.first <= last}
+    controls = [e for e in box.iter("a", "button", "input") if is_control(e)]
+    start = max((at + 1 for at, control in enumerate(controls) if control in numbers), default=0)
+    return next((c for c in controls[start : start + 1] if caption(c) in ("...", "…")), None)
 
 
 def _is_one_of_several_rows(row: Element) -> bool:

@@ -13,7 +13,7 @@ from deepcrawl.results.text import HEADINGS, SILENT, hint_set, hints, seems_hidd
 EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "wbr"})
 _MOST_FEATURES = 300
 # What the markup calls a part of the page, as bits.
-FURNITURE, ASIDE, HIDDEN, RESULTS, MAIN = 1, 2, 4, 8, 16
+FURNITURE, ASIDE, HIDDEN, RESULTS, MAIN, PAGER = 1, 2, 4, 8, 16, 32
 _ZONE_TAGS = {
     "nav": FURNITURE,
     "footer": FURNITURE,
@@ -27,6 +27,7 @@ _ZONE_HINTS = (
     (ASIDE, "advert_hints"),
     (RESULTS, "result_hints"),
     (MAIN, "main_hints"),
+    (PAGER, "pager_hints"),
 )
 
 
@@ -38,6 +39,7 @@ class Node:
     parent: Node | None
     path: int  # equal for nodes with the same tags above them
     children: list[Node] = field(default_factory=list)
+    offset: int = 0  # characters of the page's text before it
     size: int = 0  # characters of text
     tail: int = 0  # characters between it and the next element
     linked: int = 0  # characters inside links
@@ -69,6 +71,7 @@ def outline(root: Element) -> list[Node]:
         parent = open_nodes[-1] if open_nodes else None
         path = paths.setdefault((parent.path if parent else -1, element.tag), len(paths))
         node = Node(element, element.tag, stable_classes(element.get("class") or ""), parent, path)
+        node.offset = parent.offset + parent.size if parent else 0
         nodes.append(node)
         open_nodes.append(node)
         if node.tag in SILENT:
@@ -108,7 +111,7 @@ def _close(node: Node) -> None:
     parent.images += node.images
     parent.fields += node.fields
     parent.headings += node.headings
-    if len(parent.shape) < _MOST_FEATURES and (node.size or node.images or tag == "td"):
+    if len(parent.shape) < _MOST_FEATURES and (node.size or node.images or tag in ("td", "br")):
         parent.shape |= node.shape
         if tag not in EMPHASIS:
             parent.shape.add(f"{parent.tag if parent.tag not in EMPHASIS else ''}>{tag}")
@@ -125,9 +128,13 @@ def _mark_zones(nodes: list[Node]) -> None:
             own = _own_zone(node)
             # "has-sidebar" and the like name wrappers of the whole page.
             if node.size > 0.7 * whole and node.tag not in ("nav", "footer", "ul"):
-                own &= ~(FURNITURE | ASIDE)
+                own &= ~(FURNITURE | ASIDE | PAGER)
+            if node.size > 0.12 * whole and node.linked < 0.4 * node.size and node.tag != "footer":
+                own &= ~FURNITURE  # menus are links
             if node.tag == "main":
                 zone &= HIDDEN
+            if node.tag in ("table", "article") or own & RESULTS:
+                zone &= ~PAGER
             zone |= own
         node.zone = zone
 

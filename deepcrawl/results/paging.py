@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
-from urllib.parse import urldefrag
 
 from lxml import etree
 
@@ -17,6 +16,7 @@ from deepcrawl.results.controls import (
     is_control,
     is_disabled,
     is_unsafe,
+    same_address,
     step_of,
     surroundings,
     target,
@@ -26,14 +26,25 @@ from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
 from deepcrawl.results.sizes import larger_page
-from deepcrawl.results.text import hints, is_hidden, words_of
+from deepcrawl.results.text import collapse, hint_set, hints, is_hidden, shown, words_of
 
 __all__ = ["larger_page", "next_step"]
 
 _ENOUGH = 3.0
 _LONGEST_CAPTION = 40
-_SCRIPTED = etree.XPath("//@onclick/parent::*[not(self::a or self::button or self::input)]")
+_SCRIPTED = etree.XPath(
+    "(/descendant::*/@onclick | /descendant::*/@role[. = 'button' or . = 'link'])"
+    "/parent::*[not(self::a or self::button or self::input)]"
+)
 _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\d+", re.I)
+# Blog software puts this in the head of a front page whether or not that shows a list.
+_FRONT_PAGE_ARCHIVE = re.compile(r"(?:https?://[^/]+)?/?(?:page/2/?|\?paged=2)")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff]")
+_POSITION = re.compile(
+    r"\b(?:page|seite|p[aá]gina|sid[ea]|strona) (\d{1,9}) ?(?:of|von|sur|de|di|van|av|af|z|/) ?(\d[\d,.]{0,9})",
+    re.I,
+)
+_COMMAND = re.compile(r"[=/?]next(?:_?page)?(?:[&.]|$)", re.I)
 _PARAMETER = re.compile(r"[?&;]([^=&;]+)=([^&;#]+)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?(?:/|%2F|\.)\d\d?(?:/|%2F|\.)\d{4}", re.I)
 
@@ -51,24 +62,25 @@ def next_step(document: Document) -> Step | None:
     for pager in numbered:
         if pager.following is not None:
             scores[pager.following] = _score_number(pager, pager.following, document)
-    ended = [e for e, weight in worded.items() if weight >= 2 and _ends_list(e, numbered)]
-    here = {urldefrag(document.url).url}
-    here |= {target(e, document) or "" for p in numbered if p.marked for e in p.passed}
+    ended = any(weight >= 2 and _ends_list(e, numbered) for e, weight in worded.items())
+    passed = (target(e, document) or "" for p in numbered if p.marked for e in p.passed)
+    here = set(map(same_address, (document.url, *passed)))
     for element in sorted(scores, key=scores.__getitem__, reverse=True):
         if scores[element] < _ENOUGH:
             break
         url = target(element, document)
-        if url and urldefrag(url).url in here and not _is_scripted(element):
+        if url and same_address(url) in here and not _is_relative_step(element, url):
             continue
-        if ended and element not in worded and not url:
+        if ended and element not in worded:
             continue
         if not is_disabled(element) and not is_unsafe(element):
             return step_of(element, document)
     return None
 
 
-def _is_scripted(element: Element) -> bool:
-    return element.get("onclick") is not None and element.get("href") in ("", "#")
+def _is_relative_step(element: Element, url: str) -> bool:
+    """Whether the same address leads on each time: a script or the session keeps the place."""
+    return element.get("onclick") is not None or _COMMAND.search(url) is not None
 
 
 def _ends_list(element: Element, numbered: list[Pager]) -> bool:
@@ -83,21 +95,25 @@ def _candidates(document: Document) -> tuple[dict[Element, float], list[Element]
     for element in (*root.iter("a", "button", "input", "link"), *_SCRIPTED(root)):  # type: ignore[misc]
         if element.tag == "link":
             if "next" in (element.get("rel") or "").lower().split() and element.get("href"):
-                worded[element] = 1.5
+                worded[element] = (
+                    0.0 if _FRONT_PAGE_ARCHIVE.fullmatch(element.get("href", "")) else 1.5
+                )
             continue
         text = caption(element)
         if len(text) < 16 and PAGE_NUMBER.fullmatch(text):
             if is_control(element):
                 numbers.append(element)
-        elif (weight := _weight(element, text)) and (element.tag == "a" or is_control(element)):
+        elif (weight := _weight(element, text)) and is_control(element):
             worded[element] = weight
     return worded, numbers
 
 
 def _weight(element: Element, text: str) -> float:
-    plain = len(text) > 3 and element.keys() == ["href"]
-    if plain and not _cue().search(text.lower()) and not _cue().search(_wrapper_class(element)):
-        return 0.0
+    if len(text) > 3 and not _cue().search(text[:_LONGEST_CAPTION].lower()):
+        described = element.get("aria-label") or element.get("title")
+        marks = f"{element.get('rel')} {element.get('class')} {_wrapper_class(element)}"
+        if "next" not in marks and not (described and _wording(described).weight):
+            return 0.0
     images = list(element.iter("img")) if not text else []
     said = [text, element.get("aria-label"), element.get("title")]
     said += [image.get(name) for image in images for name in ("alt", "title")]
@@ -111,7 +127,7 @@ def _weight(element: Element, text: str) -> float:
         names += [(e.get("src") or "").rpartition("/")[2][-40:] for e in (element, *images)]
     named = words_of(" ".join(filter(None, names)))
     if not hint_words("next_hints").isdisjoint(named):
-        weight += 2.0 if len(text) <= 3 else 1.0
+        weight += 2.0 if len(text) <= 3 else 1.0 if weight else 0.5
     elif not hint_words("back_hints").isdisjoint(named) and weight < 2:
         return 0.0
     elif not text and not hint_words("arrow_hints").isdisjoint(named):
@@ -150,8 +166,10 @@ def _wording(text: str) -> _Wording:
             if phrases("paging", "other_steps").within(text) and name != "older":
                 return _Wording(vetoed=True)
             others = [word for word in rest.split() if not word.isdigit()]
-            if len(found[0]) > 12 and not found[0].isascii() and " " not in found[0]:
-                continue  # a sentence in a script without spaces
+            if "pages" in others and len(others) < len(rest.split()):
+                return _Wording(1.0)  # "next 10 pages" skips some
+            if _UNSPACED.search(found[0]):
+                return _Wording(weight if len(text) <= 12 else 0.0)
             if all(map(phrases("paging", "fillers").equal, others)):
                 return _Wording(weight + 0.5 * (bool(rest.strip()) and name == "next"))
     return _Wording(vetoed=phrases("paging", "back").within(text))
@@ -163,10 +181,15 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     pager = _pager_around(element, numbered)
     paged = url is not None and _looks_paged(url)
     score = weight + 1.6 * paged
-    if pager or _in_named_pager(element, around):
+    position = _stated_position(element)
+    if position and position[0] >= position[1]:
+        return 0.0
+    if pager or position or _in_named_pager(element, around):
         score += 2.0
-    elif url is None:
-        score -= 0.0 if _submits_or_calls(element) else 1.0
+    elif _follows_a_list(element, around):
+        score += 2.2 if element.tag == "button" else 0.5
+    elif url is None and not _submits_or_calls(element):
+        score -= 1.0
     if not paged and not hint_words("other_hints").isdisjoint(around):
         score -= 5.0
     if url and not pager and _changes_date(url, document.url):
@@ -180,6 +203,35 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     if any(map(is_hidden, wrappers(element))):
         score -= 6.0 if url is None else 1.0
     return score
+
+
+def _stated_position(element: Element) -> tuple[int, int] | None:
+    """The numbers of a "Page 2 of 9" beside the control."""
+    outer = wrappers(element)[-1]
+    before = list(islice(outer.itersiblings(preceding=True), 3))[::-1]
+    parent = outer.getparent()
+    said = [parent.text] if parent is not None and len(before) < 3 else []
+    for sibling in (*before, outer, *islice(outer.itersiblings(), 3)):
+        small = len(list(islice(sibling.iter(), 6))) < 6
+        said += [shown(sibling) if small else "|", sibling.tail]
+    match = _POSITION.search(collapse(" ".join(filter(None, said))))
+    return (int(match[1]), int(re.sub(r"\D", "", match[2]))) if match else None
+
+
+def _follows_a_list(element: Element, around: frozenset[str]) -> bool:
+    if not hint_set("aside_hints").isdisjoint(around):
+        return False
+    outer = wrappers(element)[-1]
+    holder = outer.getparent()
+    before = outer.getprevious()
+    if holder is not None and len(holder) < 4 and (before is None or len(before) < 2):
+        before = holder.getprevious()
+    if before is None or before.tag == "p":
+        return False
+    while 0 < len(before) < 3:
+        before = before[-1]
+    alike = len(before) > 3 and before[1].tag == before[-1].tag != "p"
+    return alike and len(shown(before[1])) > 25
 
 
 def _score_number(pager: Pager, following: Element, document: Document) -> float:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from deepcrawl.results.document import Element
-from deepcrawl.results.locator import Record
-from deepcrawl.results.text import BLOCKS, SILENT, is_hidden, shown, stable_classes
+from deepcrawl.results.record import Record
+from deepcrawl.results.text import BLOCKS, SILENT, is_hidden, stable_classes
 
 TEXT, LINE, LABEL, FIELD, CELL = "#text", "#line", "#label", "#field", "#cell"
-IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src")
 _DEEPEST = 40
+
+Cut = Callable[[str], list[str]]
+Source = tuple[Element | None, bool, int]  # an element, whether its tail, and which piece of that
 
 
 @dataclass(slots=True, eq=False)
@@ -19,6 +21,7 @@ class Part:
     tag: str
     children: list[Part] = field(default_factory=list)
     raw: str = ""  # of a TEXT
+    source: Source | None = None  # of a TEXT
     element: Element | None = None
     block: bool = False
     label: str = ""  # of a LABEL, a FIELD or a CELL
@@ -31,71 +34,72 @@ class Part:
     @property
     def text(self) -> str:
         if self._text is None:
-            self._text = " ".join("".join(self._raws()).split())
+            raws = (" " if leaf is None else leaf.raw for leaf in self.leaves())
+            self._text = " ".join("".join(raws).split())
         return self._text
 
-    def _raws(self) -> Iterator[str]:
-        if self.block:
-            yield " "
-        yield self.raw
-        for child in self.children:
-            yield from child._raws()
-        if self.block:
-            yield " "
+    def leaves(self) -> list[Part | None]:
+        """Its pieces of text in order, with None at the edges of blocks."""
+        if self.source is not None:
+            return [self]
+        inner = [leaf for child in self.children for leaf in child.leaves()]
+        return [None, *inner, None] if self.block else inner
 
     def walk(self) -> Iterator[Part]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        pending = [self]
+        while pending:
+            yield (part := pending.pop())
+            pending += reversed(part.children)
 
     def words(self) -> list[Part]:
         """The pieces of text that are more than punctuation."""
-        return [p for p in self.walk() if p.tag == TEXT and any(map(str.isalnum, p.raw))]
+        return [part for part in self.walk() if any(map(str.isalnum, part.raw))]
 
 
-def parts_of(record: Record) -> Part:
-    children = []
-    for index, piece in enumerate(record.pieces):
-        if isinstance(piece, str):
-            children.append(Part(TEXT, raw=piece))
-        elif index < len(record.headings):
-            children.append(_cell(piece, record.headings[index]))
-        elif piece.tag not in SILENT:
-            children.append(_part(piece, 0))
+def parts_of(record: Record, cut: Cut) -> Part:
+    """`cut` divides a text at its labels."""
+    children = _texts(record.lead, None, False, cut)
+    rest = record.elements
+    if record.headings:
+        cells = record.cells or list(rest[0])
+        children += [_cell(c, name, cut) for c, name in zip(cells, record.headings, strict=True)]
+        rest = [row for row in rest[1:] if row[0] not in cells]
+    for element in rest:
+        if element.tag not in SILENT:
+            children.append(_part(element, cut, 0))
+        if record.loose:
+            children += _texts(element.tail, element, True, cut)
     return Part("#record", _in_lines(children), block=True)
 
 
-def _cell(element: Element, heading: str) -> Part:
-    cell = _part(element, 0)
-    cell.tag, cell.label = CELL, heading
-    if not cell.text and (said := unwritten_text(element)):
-        cell.children.append(Part(LINE, [Part(TEXT, raw=said)], block=True))
-        cell._text = None
+def _texts(raw: str | None, element: Element | None, is_tail: bool, cut: Cut) -> list[Part]:
+    pieces = enumerate(cut(raw)) if raw else ()
+    return [Part(TEXT, raw=piece, source=(element, is_tail, at)) for at, piece in pieces if piece]
+
+
+def _cell(element: Element, heading: str, cut: Cut) -> Part:
+    cell = _part(element, cut, 0)
+    cell.tag, cell.label, cell.block = CELL, heading, True
+    # Tables that fold on small screens repeat the heading in each cell, in an element of its own.
+    words = cell.words()
+    if len(words) > 1 and words[0].raw.strip(" \n\t:") == heading:
+        holder = words[0].source and words[0].source[0]
+        if holder is not None and holder is not element and holder.get("class"):
+            words[0].raw, words[0].source = "", None
     return cell
 
 
-def unwritten_text(cell: Element) -> str:
-    """What a cell with no text says by an icon or by the value in a box."""
-    for element in cell.iter("img", "input"):
-        if element.tag == "img" and (said := element.get("alt") or element.get("title")):
-            return said
-        if element.tag == "input" and element.get("type", "text") in ("text", "number"):
-            return element.get("value") or ""
-    return ""
-
-
-def _part(element: Element, depth: int) -> Part:
+def _part(element: Element, cut: Cut, depth: int) -> Part:
     tag = element.tag
-    if depth > _DEEPEST:
-        return Part(tag, [Part(TEXT, raw=f" {shown(element)} ")], element=element)
-    children = [Part(TEXT, raw=element.text)] if element.text else []
-    if tag == "meta" and element.get("itemprop"):
-        return Part(tag, element=element)
-    for child in element:
-        if child.tag not in SILENT and not is_hidden(child):
-            children.append(_part(child, depth + 1))
-        if child.tail:
-            children.append(Part(TEXT, raw=child.tail))
+    children = _texts(element.text, element, False, cut)
+    for child in element if depth < _DEEPEST else element.iterdescendants():
+        if child.tag in SILENT or is_hidden(child):
+            pass
+        elif depth < _DEEPEST:
+            children.append(_part(child, cut, depth + 1))
+        else:
+            children.append(Part(LINE, _texts(child.text, child, False, cut), block=True))
+        children += _texts(child.tail, child, True, cut)
     block = tag in BLOCKS or any(child.block for child in children)
     return Part(tag, _in_lines(children) if block else children, element=element, block=block)
 
@@ -114,14 +118,3 @@ def _in_lines(children: list[Part]) -> list[Part]:
         if child is not None and child.tag not in ("br", "hr"):
             arranged.append(child)
     return arranged
-
-
-def link_of(part: Part) -> str:
-    href = part.element.get("href") if part.tag == "a" and part.element is not None else None
-    return href if href and not href.startswith("#") else ""
-
-
-def image_of(part: Part) -> str:
-    if part.tag != "img" or part.element is None:
-        return ""
-    return next(filter(None, map(part.element.get, IMAGE_SOURCES)), "")

@@ -1,58 +1,139 @@
-"""Which region is the list that the page is about."""
+"""Which region is the list that the page is about: a weighted sum of its features."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from math import log, log1p
 from statistics import fmean, median
 
-from deepcrawl.lexicon import table
+from deepcrawl.lexicon import fold, table
 from deepcrawl.results import outline
-from deepcrawl.results.counts import stated
+from deepcrawl.results.counts import Count, count_in
+from deepcrawl.results.document import Document, Element
+from deepcrawl.results.intruders import is_pager_text
+from deepcrawl.results.model import Answer
+from deepcrawl.results.notices import introduces_suggestions, meaning
 from deepcrawl.results.outline import Node
 from deepcrawl.results.regions import Region, core_of, likeness, regions, shape_of
-from deepcrawl.results.text import BLOCKS, collapse, hint_set, hints, lines
+from deepcrawl.results.text import BLOCKS, hint_set, hints, lines
 
-_SAMPLE = 60
-_SHORTLIST = 60
+_SAMPLE = 24
+_FACET = re.compile(r"\D{2,40} ?[(\[]\d[\d.,]*[)\]]")
+_SHORTLIST = 40
+_NEAR = 400  # characters of text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ranked:
     region: Region
     score: float
     features: dict[str, float]
 
+    @property
+    def is_supported(self) -> bool:
+        """Whether the page itself presents the region as a list of results."""
+        return any(self.features[name] for name in ("counted", "paged", "headed", "named_result"))
 
-def ranked(nodes: list[Node], familiar: Container[str] = ()) -> list[Ranked]:
-    """The likeliest regions, best first. `familiar` is text that other pages also showed."""
+    @property
+    def looks_like_records(self) -> bool:
+        spoilt = ("holds_page", "furniture", "aside", "hidden", "fields", "holds_notice")
+        features = self.features
+        if features["alone"]:  # a message has a sentence or two, and perhaps a link
+            marked = any(features[name] for name in ("digits", "headings", "named_result", "links"))
+            solid = marked and features["runs"] > log1p(2) and features["fresh"] > 0.5
+        else:
+            valued = features["digits"] > 0.7 and not features["one_run"]
+            solid = features["likeness"] > 0.7 and (features["links"] > 0.7 or valued)
+        return bool(solid) and not any(features[name] > 0.5 for name in spoilt)
+
+
+@dataclass
+class _PageFacts:
+    size: int
+    terms: frozenset[str]
+    repeats: dict[Node, int]  # the text of the largest list inside each node
+    listed: set[Node]  # the records of all the regular lists
+    counts: list[tuple[Node, Count]] = field(default_factory=list)
+    pagers: list[Node] = field(default_factory=list)
+    notices: list[Node] = field(default_factory=list)
+    suggestions: list[Node] = field(default_factory=list)
+    familiar: Counter[Node] = field(default_factory=Counter)  # characters of furniture in each
+    fresh: int = 0  # characters that other pages did not show, when there were other pages
+
+
+def ranked(
+    document: Document,
+    nodes: list[Node],
+    terms: frozenset[str] = frozenset(),
+    furniture: Container[str] = (),
+) -> list[Ranked]:
+    """The likeliest regions, best first. `furniture` is lines that other pages showed too."""
     weights = table("results_weights")["weights"]
     found = regions(nodes)
-    repeats: dict[Node, int] = {}
-    for region in found:
-        if len(region.parents) == 1 and region.extent != "between" and _is_rich_list(region):
-            parent = region.parents[0]
-            repeats[parent] = max(repeats.get(parent, 0), sum(map(_size, region.records)))
-    for node in reversed(nodes):
-        if node in repeats and node.parent is not None:
-            repeats[node.parent] = max(repeats.get(node.parent, 0), repeats[node])
-    page = max(1, sum(n.size for n in nodes[0].children))
+    facts = _page_facts(nodes, found, terms)
+    _note_lines(facts, document, nodes, found, furniture)
     scored = []
     for region in sorted(found, key=_promise, reverse=True)[:_SHORTLIST]:
-        features = _features(region, page, repeats, familiar)
+        features = _make_up(region, facts) | _markup(region) | _context(region, facts)
         score = sum(weights[name] * value for name, value in features.items())
         scored.append(Ranked(region, score, features))
     return sorted(scored, key=lambda candidate: candidate.score, reverse=True)
 
 
+def _page_facts(nodes: list[Node], found: list[Region], terms: frozenset[str]) -> _PageFacts:
+    repeats: dict[Node, int] = {}
+    listed: set[Node] = set()
+    for region in found:
+        if len(region.parents) == 1 and region.tag != "br" and _is_rich_list(region):
+            parent = region.parents[0]
+            repeats[parent] = max(repeats.get(parent, 0), sum(map(_size, region.records)))
+        if region.extent == "element" and len(region.records) > 3 and _is_rich_list(region, 0.6):
+            listed.update(record[0] for record in region.records)
+    for node in reversed(nodes):
+        if node in repeats and node.parent is not None:
+            repeats[node.parent] = max(repeats.get(node.parent, 0), repeats[node])
+    return _PageFacts(max(1, nodes[0].size), terms, repeats, listed)
+
+
+def _note_lines(
+    facts: _PageFacts,
+    document: Document,
+    nodes: list[Node],
+    found: list[Region],
+    furniture: Container[str],
+) -> None:
+    by_element = {node.element: node for node in nodes}
+    cells = {row[0] for region in found if region.header for row in region.records}
+    in_lists = set(facts.listed)
+    for node in nodes:
+        if node.parent in in_lists:
+            in_lists.add(node)
+    for text, block in lines(document.root, {row.element for row in cells}):
+        node = by_element[block]
+        if text in furniture:
+            for holder in (node, *node.ancestors()):
+                facts.familiar[holder] += len(text)
+        elif furniture:
+            facts.fresh += len(text) or node.size
+        if not text or len(text) > 200 or node in in_lists:
+            continue
+        if (count := count_in(text)) and count.total:
+            facts.counts.append((node, count))
+        if node.links + node.fields > 0 and len(text) > 2 and is_pager_text(text):
+            facts.pagers.append(node)
+        if meaning(text) in (Answer.NONE, Answer.TOO_MANY, Answer.REJECTED) and len(text) < 100:
+            facts.notices.append(node)
+        if len(text) < 60 and introduces_suggestions(text):
+            facts.suggestions.append(node)
+    facts.pagers += [node for node in nodes if node.zone & outline.PAGER and node.tag == "a"]
+
+
 def _size(record: list[Node]) -> int:
-    return (
-        record[0].size
-        if len(record) == 1 and record[0].tag in BLOCKS - {"br", "hr"}
-        else sum(n.size + n.tail for n in record)
-    )
+    return sum(node.size + node.tail for node in record)
 
 
 def _promise(region: Region) -> float:
@@ -63,31 +144,82 @@ def _promise(region: Region) -> float:
     return promise * (4 if region.header or first.zone & outline.RESULTS else 1)
 
 
-def _is_rich_list(region: Region) -> bool:
+def _is_rich_list(region: Region, alike: float = 0.75) -> bool:
     records = region.records[:_SAMPLE]
     if len(records) < 2 or (region.tag == "td" and not all(r[0].links for r in records)):
         return False
     shapes = [shape_of(record) for record in records]
     core = core_of(shapes)
     rich = median(sum(node.runs for node in record) for record in records) >= 2
-    return rich and len(core) >= 2 and fmean(likeness(shape, core) for shape in shapes) > 0.75
+    return rich and len(core) >= 2 and fmean(likeness(shape, core) for shape in shapes) > alike
 
 
-def _features(
-    region: Region, page: int, repeats: dict[Node, int], familiar: Container[str]
-) -> dict[str, float]:
-    count = len(region.records)
-    records = region.records[:: max(1, count // _SAMPLE)]
+def _sample(region: Region) -> list[list[Node]]:
+    return region.records[:: max(1, len(region.records) // _SAMPLE)]
+
+
+def _make_up(region: Region, page: _PageFacts) -> dict[str, float]:
+    """How many records there are, how alike, and what they hold."""
+    count, records = len(region.records), _sample(region)
     sizes = [_size(record) for record in records]
     total = max(1, sum(sizes))
     shapes = [shape_of(record) for record in records]
     core = core_of(shapes)
     texts = [text_of(record) for record in records]
-    starts = [record[0] for record in records]
     runs = median(sum(n.runs + (n.tail > 1) for n in record) for record in records)
+    linked = sum(node.linked for record in records for node in record) / total
+    links = median(sum(node.links for node in record) for record in records)
+    inner = sum(page.repeats.get(node, 0) for record in records for node in record)
+    familiar = sum(page.familiar[node] for record in records for node in record)
+    coverage = min(1.0, total * count / len(records) / page.size)
+    alike = fmean(likeness(shape, core) for shape in shapes) if count > 1 else 0.7
+    fair_share = 0.5 if count == 2 else 1.5 / len(sizes)
 
     def share(measure: str) -> float:
         return fmean(any(getattr(node, measure) for node in record) for record in records)
+
+    return {
+        "bias": 1.0,
+        "count": log(min(count, 30)),
+        "alone": float(count == 1 and not region.header),
+        "alone_under_headings": float(count == 1 and region.header is not None),
+        "pair": float(count == 2),
+        "size": log1p(min(median(sizes), 300)),
+        "share": coverage**0.5,
+        "runs": log1p(min(runs, 8)),
+        "one_run": float(runs <= 1),
+        "shape": log1p(min(len(core), 16)),
+        "likeness": alike,
+        "lopsided": max(0.0, max(sizes) / total - fair_share),
+        "distinct": len(set(texts)) / len(texts),
+        "all_links": float(linked > 0.9),
+        "link_lists": float(linked > 0.75 and links > 3 and not region.header),
+        "links": share("links"),
+        "images": share("images"),
+        "headings": share("headings"),
+        "fields": share("fields") * (not region.header),
+        "digits": fmean(any(map(str.isdigit, text)) for text in texts),
+        "familiar": min(1.0, familiar / total),
+        "fresh": min(1.0, (total - familiar) * count / len(records) / page.fresh)
+        if page.fresh
+        else 0,
+        "facets": fmean(_FACET.fullmatch(text) is not None for text in texts)
+        * (runs <= 2 and not region.header),
+        "dominant": float(coverage > 0.55 and count > 4 and alike > 0.85 and runs > 2),
+        "ragged": float(
+            region.extent == "run"
+            and len(region.records[-1]) < min(map(len, records[:-1]), default=0)
+        ),
+        "holds_lists": min(1.0, inner / total),
+        "echo": fmean(not page.terms.isdisjoint(fold(t).split()) for t in texts)
+        if page.terms
+        else 0,
+    }
+
+
+def _markup(region: Region) -> dict[str, float]:
+    """What the tags and class names say."""
+    starts = [record[0] for record in _sample(region)]
 
     def zone(bit: int) -> float:
         return fmean(bool(node.zone & bit) for node in starts)
@@ -95,33 +227,8 @@ def _features(
     def named(name: str) -> float:
         return fmean(not hint_set(name).isdisjoint(hints(node.element)) for node in starts)
 
-    linked = sum(node.linked for record in records for node in record) / total
-    inner = sum(repeats.get(node, 0) for record in records for node in record) / total
     return {
-        "bias": 1.0,
-        "count": log(min(count, 30)),
-        "alone": float(count == 1 and not region.header),
-        "alone_under_headings": float(count == 1 and region.header is not None),
-        "holds_page": float(count < 3 and any(map(_holds_page_parts, region.records))),
-        "pair": float(count == 2),
-        "size": log1p(min(median(sizes), 300)),
-        "share": min(1.0, total * count / len(records) / page) ** 0.5,
-        "runs": log1p(min(runs, 8)),
-        "one_run": float(runs <= 1),
-        "shape": log1p(min(len(core), 16)),
-        "likeness": fmean(likeness(shape, core) for shape in shapes) if count > 1 else 0.7,
-        "lopsided": max(0.0, max(sizes) / total - 1.5 / len(sizes))
-        if count > 2
-        else (max(sizes) / total - 0.5) * (count == 2),
-        "same_class": fmean(n.classes[:1] == starts[-1].classes[:1] for n in starts),
-        "distinct": len(set(texts)) / len(texts),
-        "all_links": float(linked > 0.9),
-        "links": share("links"),
-        "images": share("images"),
-        "headings": share("headings"),
-        "fields": share("fields"),
-        "digits": fmean(any(map(str.isdigit, text)) for text in texts),
-        "holds_lists": min(1.0, inner),
+        "same_class": fmean(node.classes[:1] == starts[-1].classes[:1] for node in starts),
         "furniture": zone(outline.FURNITURE),
         "aside": zone(outline.ASIDE),
         "hidden": min(bool(parent.zone & outline.HIDDEN) for parent in region.parents),
@@ -130,27 +237,70 @@ def _features(
         "named_result": named("result_hints"),
         "named_item": max(named("item_hints"), float(region.tag == "article")),
         "headed": float(region.header is not None),
+        "sheet": float(region.sheet),
         "run": float(region.extent == "run"),
         "between": float(region.extent == "between"),
         "merged": float(len(region.parents) > 1),
         "paragraphs": float(region.tag == "p"),
         "inline": float(region.tag not in BLOCKS),
         "cells": float(region.tag in ("td", "th", "dd")),
-        "familiar": fmean(text in familiar for text in texts),
+        "wrapper": float(
+            len(region.records) == 1
+            and region.tag in ("ul", "ol", "table", "tbody", "main", "form")
+            and not region.sheet
+        ),
     }
 
 
-def _holds_page_parts(record: list[Node]) -> bool:
-    """A count of results or a search box belongs to the page, never to one record."""
-    said = (text for node in record for text, _ in islice(lines(node.element), 200))
-    boxes = (e for node in record for e in node.element.iter("input"))
-    return any(count.strength > 1 for count in stated(said)) or any(
-        box.get("type", "text") in ("search", "password", "text")
-        and not box.get("value", "").isdigit()
-        for box in boxes
-    )
+def _context(region: Region, page: _PageFacts) -> dict[str, float]:
+    """What stands around the region, and what is inside it that should be around."""
+    count = len(region.records)
+    first, last = region.records[0][0], region.records[-1][-1]
+    start, end = first.offset, last.offset + last.size
+    members = {node for record in region.records for node in record}
+
+    def inside(node: Node) -> bool:
+        return node in members or not members.isdisjoint(node.ancestors())
+
+    def beside(node: Node) -> bool:
+        near = start - _NEAR <= node.offset + node.size and node.offset <= end + _NEAR
+        return near and not inside(node)
+
+    counts = [
+        stated
+        for node, stated in page.counts[:200]
+        if beside(node) and (count > 2 or stated.shown or node.offset <= start)
+    ]
+    few = count < 4
+    return {
+        "counted": float(any(count in (c.total, c.shown) for c in counts)),
+        "near_count": float(any(c.total > count and c.strength > 1 for c in counts)),
+        "paged": float(any(map(beside, page.pagers[:100] + page.pagers[-100:]))),
+        "suggested": float(any(0 <= start - n.offset - n.size < 20 for n in page.suggestions)),
+        "in_record": float(
+            len(region.parents) == 1 and not page.listed.isdisjoint(first.ancestors())
+        ),
+        "holds_notice": float(few and any(map(inside, page.notices))),
+        "holds_page": float(
+            few
+            and (
+                any(inside(node) for node, stated in page.counts if stated.strength > 1)
+                or any(
+                    _is_search_box(box) for node in members for box in node.element.iter("input")
+                )
+            )
+        ),
+    }
+
+
+def _is_search_box(box: Element) -> bool:
+    typed = box.get("type", "text") in ("search", "password", "text")
+    return typed and not box.get("value", "").isdigit()
 
 
 def text_of(record: list[Node]) -> str:
-    pieces = (text for node in record for text in (*node.element.itertext(), node.element.tail))
-    return collapse("".join(str(piece) for piece in pieces if piece))
+    """The record's beginning: enough to compare it with others."""
+    pieces = (
+        t for node in record for t in (*islice(node.element.itertext(), 60), node.element.tail)
+    )
+    return " ".join(" ".join(str(piece) for piece in pieces if piece)[:1500].split())

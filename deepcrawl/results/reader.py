@@ -4,24 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from deepcrawl.errors import InputError
 from deepcrawl.lexicon import fold
-from deepcrawl.results.counts import stated, total_of
+from deepcrawl.results.choosing import Chooser, Reading
+from deepcrawl.results.counts import total_of
 from deepcrawl.results.document import Document, Element
-from deepcrawl.results.locator import Locator, Record, locate
-from deepcrawl.results.model import Answer, Column, Listing, Row, Total
-from deepcrawl.results.notices import Notice, notices, tells_of_cap
-from deepcrawl.results.outline import outline
-from deepcrawl.results.ranking import Ranked, ranked, text_of
-from deepcrawl.results.tables import header_of
-from deepcrawl.results.template import Extractor, Layout
-from deepcrawl.results.text import lines
+from deepcrawl.results.intruders import is_advert, is_remark
+from deepcrawl.results.locator import locate
+from deepcrawl.results.model import Answer, Column, Listing, Total
+from deepcrawl.results.naming import Namer
+from deepcrawl.results.paging import next_step
+from deepcrawl.results.record import Record
+from deepcrawl.results.regions import Region
+from deepcrawl.results.surroundings import Surroundings
+from deepcrawl.results.template import Found, Layout, Page
+from deepcrawl.results.text import shown
 
 if TYPE_CHECKING:
     from deepcrawl.domains.profile import Profile
 
-Found = list[tuple[Record, Row]]
+_MOST_LAYOUTS = 6
 
 
 class ResultReader:
@@ -29,10 +34,16 @@ class ResultReader:
         self, template: dict[str, Any] | None = None, profile: Profile | None = None
     ) -> None:
         self._profile = profile
-        self._columns = [Column(**column) for column in (template or {}).get("columns", ())]
-        self._layouts = [Layout.from_data(data) for data in (template or {}).get("layouts", ())]
-        self._blank_lines: set[str] = set()
-        self._blank_records: set[str] = set()
+        self._chooser = Chooser()
+        try:
+            self._columns = [Column(**column) for column in (template or {}).get("columns", ())]
+            self._layouts = [Layout.from_data(data) for data in (template or {}).get("layouts", ())]
+        except (AttributeError, KeyError, TypeError) as error:
+            raise InputError(f"The stored record template is damaged: {error!r}.") from None
+        # The most that pages whose records were looked for afresh held: outside them, and in one.
+        self._most_outside: int | None = None
+        self._longest_record = 0
+        self._miscounts: set[int] = set()
 
     @property
     def template(self) -> dict[str, Any] | None:
@@ -45,111 +56,139 @@ class ResultReader:
 
     def observe_blank(self, document: Document) -> None:
         """Note what the form's page shows before any search."""
-        self._blank_lines.update(text for text, _ in lines(document.root))
-        for candidate in ranked(outline(document.root)):
-            self._blank_records.update(map(text_of, candidate.region.records))
+        self._chooser.observe_blank(document)
 
     def read(self, document: Document, terms: Iterable[str] = ()) -> Listing:
         words = frozenset(word for term in terms for word in fold(term).split())
+        page = Page(document, words, Namer(self._columns, document.root, self._profile))
+        layout, found, novel = self._match(page)
+        around = self._around(page, found)
+        doubtful = layout is None or self._is_doubtful(layout, found, novel, around)
+        if doubtful and (
+            region := self._chooser.choose(document, words, self._present(layout, found))
+        ):
+            page.namer.earlier = [row for _, row in found]
+            if learned := self._learn(region, page, replaced=layout):
+                layout, found, novel = (
+                    learned,
+                    *learned.match(learned.locator.records(document.root), page),
+                )
+                around = self._around(page, found)
+        if not (layout and found) or (around.introduces_suggestions and around.denial):
+            return self._without_rows(around, document)
+        if novel:
+            found = layout.extended([record for record, _ in found], page)
+        if doubtful:
+            if layout.is_tentative and len(found) > layout.learned_from:
+                layout.learn([record for record, _ in found], page)
+            self._note_checked(found, around)
+        return self._listing(layout, found, around, document)
+
+    def _match(self, page: Page) -> tuple[Layout | None, Found, bool]:
         for layout in self._layouts:
-            if found := self._extractor(layout, document, words).rows(
-                layout.locator.records(document.root)
-            ):
-                return self._listing(found, document)
-        page = list(lines(document.root))
-        said = notices(line for line in page if line[0] not in self._blank_lines)
-        candidates = ranked(outline(document.root), self._blank_records)
-        if candidates and self._is_convincing(candidates[0], said, page):
-            if found := self._learn(candidates[0], document, words):
-                return self._listing(found, document)
-        return self._without_rows(document, page, said)
+            found, novel = layout.match(layout.locator.records(page.document.root), page)
+            if found:
+                return layout, found, novel
+        return None, [], False
 
-    def _extractor(self, layout: Layout, document: Document, words: frozenset[str]) -> Extractor:
-        return Extractor(layout, self._columns, document, words, self._profile)
+    def _present(self, layout: Layout | None, found: Found) -> Reading:
+        firm = layout is not None and not layout.is_tentative
+        return Reading(frozenset(_elements(found)), len(found), firm, bool(self._layouts))
 
-    def _is_convincing(
-        self, best: Ranked, said: list[Notice], page: list[tuple[str, Element]]
-    ) -> bool:
-        inside = {node.element for record in best.region.records for node in record}
-        outside = [n for n in said if inside.isdisjoint([n.block, *n.block.iterancestors()])]
-        count = len(best.region.records)
-        needed = 0.0
-        if outside or (said and count < 3):
-            needed = 5.0 if said[0].answer is not Answer.REJECTED else 2.0
-        if best.region.header and (outside or not said):
-            needed = min(needed, 0.0)
-        if any(c.total == count or c.shown == count for c in stated(t for t, _ in page)):
-            needed -= 4.0
-        return best.score > needed
+    def _around(self, page: Page, found: Found) -> Surroundings:
+        return Surroundings(page.document, _elements(found), self._chooser.usual_lines)
 
-    def _learn(self, best: Ranked, document: Document, words: frozenset[str]) -> Found:
-        locator = locate(best.region)
-        records = locator.records(document.root)
-        members = {node.element for record in best.region.records for node in record}
-        sample = [
-            r
-            for r in records
-            if r.headings or not members.isdisjoint(r.pieces) or locator.extent == "between"
-        ]
+    def _is_doubtful(self, layout: Layout, found: Found, novel: bool, around: Surroundings) -> bool:
+        """Whether the template may have missed records, or be reading the wrong list."""
+        if self._most_outside is None or around.size > self._most_outside:
+            return True
+        if any(c.shown and c.shown - len(found) not in self._miscounts for c in around.counts):
+            return True
+        if layout.is_tentative:
+            longer = _longest(found) > 1.7 * self._longest_record
+            return novel or longer or len(found) > layout.learned_from
+        return self._chooser.was_on_blank(found[0][0], len(found))
+
+    def _note_checked(self, found: Found, around: Surroundings) -> None:
+        self._longest_record = max(self._longest_record, _longest(found))
+        leeway = min(len(record.text()) for record, _ in found[:20]) // 2
+        self._most_outside = max(self._most_outside or 0, around.size + leeway)
+        self._miscounts |= {0, *(c.shown - len(found) for c in around.counts if c.shown)}
+        self._chooser.observe_furniture(around)
+
+    def _learn(self, region: Region, page: Page, replaced: Layout | None) -> Layout | None:
+        locator = locate(region)
+        sample = _sample(region, locator.records(page.document.root))
         if not sample:
-            return []
+            return None
+        others = [k for k in self._layouts if not (k is replaced and k.is_tentative)]
         layout = Layout(locator)
-        for known in self._layouts:  # the same records, moved: keep their columns
-            if _same_cut(known.locator, locator) and self._extractor(known, document, words).rows(
-                sample
-            ):
-                layout = replace(known, locator=locator)
-        extractor = self._extractor(layout, document, words)
-        extractor.learn(sample)
-        found = extractor.rows(records)
-        if found:
-            self._layouts = [layout, *self._layouts[:7]]
-        return found
+        for known in others:
+            same_cut = (known.locator.tag, known.locator.extent) == (locator.tag, locator.extent)
+            if same_cut and len(known.match(sample, page)[0]) > 0.7 * len(sample):
+                # The same records in another place keep their slots, and so their columns.
+                layout = replace(Layout.from_data(known.to_data()), locator=locator)
+                break
+        else:
+            firsts = [record.elements[0] for record in sample if record.elements]
+            layout.adverts = sum(is_advert(first, {}) for first in firsts) * 2 > len(sample)
+        layout.learn(sample, page)
+        self._layouts = [layout, *others][:_MOST_LAYOUTS]
+        return layout
 
-    def _listing(self, found: Found, document: Document) -> Listing:
+    def _listing(
+        self, layout: Layout, found: Found, around: Surroundings, document: Document
+    ) -> Listing:
+        if not layout.adverts and not any(c.shown == len(found) for c in around.counts):
+            kept = [
+                (r, row) for r, row in found if not (r.elements and is_advert(r.elements[0], row))
+            ]
+            found = kept if len(kept) * 2 >= len(found) else found
         blank = dict.fromkeys((column.name for column in self._columns), "")
         rows = [blank | row for _, row in found]
-        skipped = {
-            piece for record, _ in found for piece in record.pieces if not isinstance(piece, str)
-        }
-        around = [text for text, _ in lines(document.root, skipped)]
-        total = total_of(stated(around), len(rows))
-        capped = any(tells_of_cap(text) for text in around if text not in self._blank_lines)
-        return Listing(Answer.ROWS, rows, tuple(self._columns), total, capped)
+        total = total_of(around.counts, len(rows))
+        if total and total.count == len(rows) and not any(c.shown for c in around.counts):
+            total = None if next_step(document) else total  # it counts this page only
+        return Listing(Answer.ROWS, rows, tuple(self._columns), total, around.capped)
 
-    def _without_rows(
-        self, document: Document, page: list[tuple[str, Element]], said: list[Notice]
-    ) -> Listing:
-        columns = tuple(self._columns)
-        total = total_of(stated(text for text, _ in page if text not in self._blank_lines), 0)
-        if said:
-            answer = said[0].answer
-            capped = answer is Answer.TOO_MANY
-            return Listing(
-                answer,
-                [],
-                columns,
-                total if capped or total == Total(0) else None,
-                capped,
-                said[0].text,
+    def _without_rows(self, around: Surroundings, document: Document) -> Listing:
+        total = total_of(around.counts, 0)
+        nothing = total if total == Total(0) else None
+        listing = Listing(Answer.UNREADABLE, [], tuple(self._columns), total)
+        if around.notices:
+            notice = around.notices[0]
+            capped = notice.answer is Answer.TOO_MANY
+            total = total if capped else nothing
+            return replace(
+                listing, answer=notice.answer, total=total, capped=capped, message=notice.text
             )
-        if total == Total(0) or self._shows_empty_list(document):
-            return Listing(Answer.NONE, [], columns, total if total == Total(0) else None)
-        if (
-            len(page) < 30
-            and any(e.get("type") == "password" for e in document.root.iter("input"))
-            and not self._blank_lines.issuperset(t for t, _ in page)
-        ):
-            return Listing(Answer.LOGIN, [], columns)
-        return Listing(Answer.UNREADABLE, [], columns, total)
+        if around.shows_challenge:
+            return replace(listing, answer=Answer.BLOCKED, total=None)
+        if nothing or (not total and (around.shows_empty_table or self._list_is_empty(document))):
+            return replace(listing, answer=Answer.NONE)
+        if around.asks_for_password:
+            return replace(listing, answer=Answer.LOGIN, total=None)
+        return listing
 
-    def _shows_empty_list(self, document: Document) -> bool:
-        for table in document.root.iter("table"):
-            header = header_of(table[0]) if len(table) else None
-            if header and all(row in header.rows or len(row) < 2 for row in table.iter("tr")):
-                return True
-        return False
+    def _list_is_empty(self, document: Document) -> bool:
+        """Whether the records' usual container is there, with nothing in it."""
+        found = [c for layout in self._layouts for c in layout.locator.containers(document.root)]
+        return bool(found) and not any(map(shown, found))
 
 
-def _same_cut(a: Locator, b: Locator) -> bool:
-    return (a.tag, a.extent) == (b.tag, b.extent)
+def _sample(region: Region, records: list[Record]) -> list[Record]:
+    """Those of the located records that the region vouches for."""
+    if region.extent == "row":
+        lone = len(records) == 1 and sum(bool(shown(c)) for c in records[0].elements[0]) == 1
+        return [] if lone and is_remark(records[0].text()) else records
+    members = {node.element for record in region.records for node in record}
+    vouched = (r for r in records if region.extent == "between" or r.elements[0] in members)
+    return [r for r in islice(vouched, 200) if (text := r.text()) and not is_remark(text)]
+
+
+def _elements(found: Found) -> list[Element]:
+    return [element for record, _ in found for element in record.elements]
+
+
+def _longest(found: Found) -> int:
+    return max(len(record.text()) for record, _ in found[:3])

@@ -56,12 +56,21 @@ _SPAN_UNITS = {word: unit for unit, words in _WORDS["durations"].items() for wor
 _SPAN_PART = re.compile(rf"(\d{{1,6}}) ?({_either(_SPAN_UNITS)})(?![^\W\d])\.?,? ?", re.I)
 _HOURS_AND_MINUTES = re.compile(r"(\d{1,3}) ?h ?([0-5]\d)")
 _LONE_LETTER = re.compile(r"\d+ ?[dmsDMSHjJ]")
+# A short cut for the commonest forms; the general readers give the same.
+_COMMON = re.compile(
+    r"(?P<number>-?[1-9]\d{0,13}|0)|(?P<time>(?:[01]\d|2[0-3]):[0-5]\d)"
+    r"|(?P<date>[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8]))"
+    r"|(?P<money>[$€£][1-9]\d{0,2}(?:,\d{3})*\.\d\d)",
+    re.ASCII,
+)
 _HAS_DIGIT = re.compile(r"\d")
 _MOST_DIGITS, _LONGEST = 15, 60
 
 
 @lru_cache(maxsize=16384)
 def reading(text: str, language: str) -> Reading | None:
+    if common := _COMMON.fullmatch(text):
+        return _common(common, language)
     if len(text) > _LONGEST or not _HAS_DIGIT.search(text):
         return None
     text = text.replace("−", "-")
@@ -71,6 +80,14 @@ def reading(text: str, language: str) -> Reading | None:
         if found := read(text, language):
             return found
     return None
+
+
+def _common(match: re.Match[str], language: str) -> Reading:
+    kind, text = match.lastgroup or "", match[0]
+    if kind == "money":
+        price = {"amount": text[1:].replace(",", ""), "currency": currency(text[0], language)}
+        return Reading(kind, {".": price})
+    return Reading(kind, {ANY: int(text) if kind == "number" else text})
 
 
 def _by_mark(digits: str, make: Callable[[str], Any]) -> dict[str, Any]:
@@ -93,6 +110,8 @@ def _number(text: str, _: str) -> Reading | None:
     if not (match := _NUMBER.fullmatch(text)):
         return None
     sign, digits = match.groups()
+    if sign == "+" and len(digits) > 7:  # a telephone number
+        return None
     if re.match(r"0\d", digits) or len(re.split("[.,]", digits)[0]) > _MOST_DIGITS:
         return Reading("code", {}) if digits.isdecimal() else None
     values = _by_mark(digits, lambda number: _numeric(sign, number))
@@ -182,6 +201,8 @@ def _days(text: str, language: str) -> dict[str, tuple[int, int, int]]:
 
 
 def _duration(text: str, _: str) -> Reading | None:
+    if not _SPAN_PART.match(text):
+        return None
     if match := _HOURS_AND_MINUTES.fullmatch(text):
         text = f"{match[1]}h {match[2]}m"
     parts = [(int(n), _SPAN_UNITS.get(unit.lower(), "")) for n, unit in _SPAN_PART.findall(text)]

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import median
 from typing import Literal
 
-from deepcrawl.results.outline import EMPHASIS, Node
-from deepcrawl.results.tables import Header, header_of
-from deepcrawl.results.text import HEADINGS, SILENT
+from deepcrawl.results.kinds import kind_of
+from deepcrawl.results.outline import ASIDE, EMPHASIS, FURNITURE, HIDDEN, Node
+from deepcrawl.results.sheets import property_labels
+from deepcrawl.results.tables import Header, cells_of, header_of
+from deepcrawl.results.text import HEADINGS, SILENT, shown
 
 # How a record relates to the element that marks it: it is that element, it begins with it,
 # it is what lies between two of them, or it is a row under a table's headings.
@@ -28,8 +31,13 @@ class Region:
     extent: Extent
     records: list[list[Node]]  # each record's siblings
     marker: str = ""  # a class that tells records from other siblings with their tag
-    width: int = 0  # of a table row that starts a record; for "between", separators in a row
+    width: int = 0  # cells of the row that starts a run; separators in a row; rows to a record
+    opener: str = ""  # the label with which each record begins
+    sheet: bool = False  # the one record is a list of labels and values
     header: Header | None = None
+
+
+_Family = tuple[set[str], list[Region]]  # the shape that its members share, and the members
 
 
 def regions(nodes: list[Node]) -> list[Region]:
@@ -43,7 +51,8 @@ def regions(nodes: list[Node]) -> list[Region]:
 def shape_of(record: list[Node]) -> set[str]:
     if len(record) == 1:
         return record[0].shape
-    return {node.tag for node in record if node.size}.union(*(node.shape for node in record))
+    texts = {f"text {n}" for n in range(min(4, sum(node.tail > 0 for node in record)))}
+    return {node.tag for node in record if node.size}.union(texts, *(node.shape for node in record))
 
 
 def core_of(shapes: list[set[str]]) -> set[str]:
@@ -58,24 +67,69 @@ def likeness(a: set[str], b: set[str]) -> float:
 
 
 def _within(parent: Node) -> Iterator[Region]:
-    if parent.tag == "tbody" and (header := header_of(parent.element)):
-        width = len(header.names)
-        rows = [n for n in parent.children if n.tag == "tr" and n.element not in header.rows]
-        records = [[row] for row in rows if row.size and len(row.children) * 2 >= min(width, 4)]
-        if records:
-            yield Region((parent,), "tr", "row", records, header=header)
-            return
+    if (headed := _headed(parent)) is not None:
+        yield headed
+        return
+    if labels := property_labels(parent):
+        yield from _properties(parent, labels)
+        return
     seen: set[tuple[int, ...]] = set()
     for (tag, marker, width), group in _groups(parent).items():
         members = _alike(group)
         if not members or (identity := tuple(map(id, members))) in seen:
             continue
         seen.add(identity)
-        yield Region((parent,), tag, "element", [[node] for node in members], marker, width)
-        if len(members) > 1 and (runs := _runs(parent, members)):
+        yield Region((parent,), tag, "element", [[node] for node in members], marker)
+        if runs := _runs(parent, members):
             yield Region((parent,), tag, "run", runs, marker, width)
     if len(parent.children) > 2:
         yield from _separated(parent)
+
+
+def _headed(parent: Node) -> Region | None:
+    if parent.tag in ("table", "thead", "tr") or not any(n.children for n in parent.children[:3]):
+        return None
+    if (header := header_of(parent.element)) is None:
+        return None
+    width = len(header.names)
+    rows = [n for n in parent.children if n.size and n.element not in header.rows]
+    if parent.tag == "tbody":
+        rows = [row for row in rows if len(row.children) >= min(width, 2)]
+        if all(cell.tag == "th" for row in rows for cell in row.children):
+            return None
+    else:
+        full = [row for row in rows if len(cells_of(row.element)) == width]
+        dresses = {(row.tag, row.classes[:1]) for row in full}
+        if len(full) < sum((row.tag, row.classes[:1]) in dresses for row in rows):
+            return None
+        rows = full
+    if not rows:
+        return None
+    tiers = len(header.tiers) if _alternate(rows, len(header.tiers)) else 1
+    return Region((parent,), rows[0].tag, "row", [[r] for r in rows], width=tiers, header=header)
+
+
+def _alternate(rows: list[Node], period: int) -> bool:
+    """Whether the rows differ from their neighbours and resemble those a period away."""
+    if period < 2 or len(rows) % period:
+        return False
+    looks = [
+        [(len(cell.children), kind_of(shown(cell.element))) for cell in row.children]
+        for row in rows[:24]
+    ]
+    unlike = sum(a != b for a, b in pairwise(looks))
+    alike = sum(a == b for a, b in zip(looks, looks[period:], strict=False))
+    return unlike == len(looks) - 1 and alike >= 0.6 * (len(looks) - period)
+
+
+def _properties(parent: Node, labels: dict[Node, str]) -> Iterator[Region]:
+    """Labels and values are one record, or one for each time that the first label comes round."""
+    first, opener = next(iter(labels.items()))
+    starts = [node for node, label in labels.items() if label == opener]
+    if len(starts) > 1 and (runs := _runs(parent, starts)):
+        yield Region((parent,), first.tag, "run", runs, opener=opener)
+    elif parent.parent is not None and len(labels) > 2:
+        yield Region((parent.parent,), parent.tag, "element", [[parent]], sheet=True)
 
 
 def _groups(parent: Node) -> dict[tuple[str, str, int], list[Node]]:
@@ -104,6 +158,8 @@ def _runs(parent: Node, starts: list[Node]) -> list[list[Node]] | None:
     siblings = parent.children
     if len(siblings) == len(starts) and not any(node.tail for node in starts):
         return None
+    if len(starts) == 1:
+        return _lone_run(siblings, starts[0])
     marked = set(starts)
     places = [index for index, node in enumerate(siblings) if node in marked]
     runs = [siblings[a:b] for a, b in pairwise(places)]
@@ -120,11 +176,18 @@ def _runs(parent: Node, starts: list[Node]) -> list[list[Node]] | None:
     return [*runs, last]
 
 
+def _lone_run(siblings: list[Node], start: Node) -> list[list[Node]] | None:
+    """A single result that is a term and its description, or a title and what follows."""
+    opens = start.tag == "dt" or (start.tag in HEADINGS and start.links)
+    run = siblings[siblings.index(start) :]
+    return [run] if opens and 1 < len(run) < 8 else None
+
+
 def _separated(parent: Node) -> Iterator[Region]:
     """Run-on text. Each record's first node is the separator before it, where there is one."""
     siblings = parent.children
     for tag, width in (("hr", 1), ("br", 2), ("br", 1)):
-        if sum(node.tag == tag for node in siblings) < 2 * width:
+        if sum(node.tag == tag for node in siblings) < width + (tag == "br"):
             continue
         records: list[list[Node]] = [[]]
         in_a_row = 0
@@ -136,44 +199,58 @@ def _separated(parent: Node) -> Iterator[Region]:
             if node.tail:
                 in_a_row = 0
         records = [record for record in records if any(n.size or n.tail for n in record)]
-        if len(records) > 2 and max(map(len, records)) <= _LONGEST_RUN:
+        if (
+            len(records) > 1 + (tag == "br" and width == 1)
+            and max(map(len, records)) <= _LONGEST_RUN
+        ):
             yield Region((parent,), tag, "between", records, width=width)
 
 
-def _merged(found: list[Region]) -> Iterable[Region]:
+def _merged(found: list[Region]) -> Iterator[Region]:
     """Lists of one shape in several parents: the rows of a grid, the groups of a list."""
-    families: dict[object, list[tuple[set[str], list[Region]]]] = defaultdict(list)
+    families: dict[object, list[_Family]] = defaultdict(list)
     for region in found:
-        parent = region.parents[0]
-        if region.tag in EMPHASIS or (region.tag in HEADINGS and region.extent == "element"):
+        if region.sheet or (region.tag in EMPHASIS | HEADINGS and region.extent == "element"):
             continue
+        parent, first = region.parents[0], region.records[0][0]
+        core = core_of([shape_of(record) for record in region.records[:50]])
+        cut = (region.tag, region.extent, region.marker, region.width, region.opener)
         names = region.header and region.header.names
-        family = families[
-            parent.path, region.tag, region.extent, region.marker, region.width, names
-        ]
-        core = core_of([shape_of(record) for record in region.records])
-        for known, members in family[-8:]:
-            if names or (likeness(known, core) >= 0.5 and _same_dress(members[0], region)):
-                members.append(region)
-                break
-        else:
-            family.append((core, [region]))
+        _join(families[parent.path, cut, names], region, core, 0.0 if names else 0.5)
+        if first.classes and len(core) > 2 and not names:  # well marked: wherever they are
+            zone = first.zone & (FURNITURE | ASIDE | HIDDEN)
+            _join(families[first.classes[0], cut, zone], region, core, 0.55)
+    seen = set()
     for family in families.values():
         for _, members in family:
             records = [record for member in members for record in member.records]
-            if len(members) > 1 and (len(records) > len(members) or _are_apart(members)):
-                parents = tuple(member.parents[0] for member in members)
+            parents = tuple(member.parents[0] for member in members)
+            identity = (members[0].extent, *(record[0] for record in records))
+            if len(members) > 1 and _adds_a_reading(members, records) and identity not in seen:
+                seen.add(identity)
                 yield replace(members[0], parents=parents, records=records)
 
 
+def _join(families: list[_Family], region: Region, core: set[str], needed: float) -> None:
+    for known, members in families[-8:]:
+        if likeness(known, core) >= needed and (region.header or _same_dress(members[0], region)):
+            members.append(region)
+            return
+    families.append((core, [region]))
+
+
 def _same_dress(a: Region, b: Region) -> bool:
-    def agree(x: Node, y: Node) -> bool:
-        return x.classes == y.classes or not set(x.classes).isdisjoint(y.classes)
+    if not a.records[0][0].classes:  # nothing says so, so they must also hold as much
+        few, many = sorted(median(sum(n.size for n in r) for r in x.records[:9]) for x in (a, b))
+        if many > 3 * few + 10:
+            return False
+    mine, theirs = ({node.classes for node, *_ in region.records[:3]} for region in (a, b))
+    return not mine.isdisjoint(theirs) or not set().union(*mine).isdisjoint(set().union(*theirs))
 
-    first, second = a.records[0][0], b.records[0][0]
-    return agree(first, second) or agree(a.records[-1][0], second)
 
-
-def _are_apart(members: list[Region]) -> bool:
-    """Lone children of siblings are better read as those siblings, unless these differ."""
-    return len({member.parents[0].parent for member in members}) > 1 and members[0].extent == "row"
+def _adds_a_reading(members: list[Region], records: list[list[Node]]) -> bool:
+    """Lone children of siblings are better read as those siblings."""
+    parents = {member.parents[0] for member in members}
+    if any(not parents.isdisjoint(parent.ancestors()) for parent in list(parents)[:50]):
+        return False
+    return len(records) > len(members) or members[0].extent == "row"

@@ -7,6 +7,8 @@ from collections import defaultdict
 from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
+from w3lib.url import add_or_replace_parameter
+
 from deepcrawl.lexicon import fold, phrases
 from deepcrawl.results.controls import (
     caption,
@@ -20,7 +22,7 @@ from deepcrawl.results.controls import (
 )
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
-from deepcrawl.results.text import hints, shown
+from deepcrawl.results.text import hints, shown, xpath_of
 
 _SIZE = re.compile(r"(?:\D{0,10} )?(\d{1,3}(?:,?\d{3})?)(?:[ /]\D{0,20})?")
 _SMALLEST, _LONGEST_BOX = 5, 160
@@ -41,8 +43,50 @@ def larger_page(document: Document) -> Step | None:
         if any(size + 1 in sizes for size in sizes) or not _is_chooser(box, sizes, document):
             continue
         if largest > _present_size(box, sizes, document) and not is_unsafe(control):
-            return step_of(control, document)
+            every = phrases("paging", "everything")
+            links = (link for link in box.iter("a") if every.equal(caption(link)))
+            return step_of(
+                next((e for e in links if is_control(e) and not is_unsafe(e)), control), document
+            )
+    return _from_menu(document)
+
+
+def _from_menu(document: Document) -> Step | None:
+    """The address that choosing the largest size in a drop-down leads to."""
+    per_page = phrases("paging", "per_page")
+    for menu in document.root.iter("select"):
+        options = {int(t): o for o in menu.iter("option") if (t := _leading_number(shown(o)))}
+        parent = menu.getparent()
+        if len(options) < 2 or parent is None or min(options) < _SMALLEST:
+            continue
+        name = menu.get("name", "")
+        if not per_page.within(
+            f"{name} {shown(options[max(options)])} {shown(parent)[:_LONGEST_BOX]}"
+        ):
+            continue
+        chosen = next(
+            (s for s, o in options.items() if o.get("selected") is not None), min(options)
+        )
+        option = options[max(options)]
+        if chosen < max(options) and (url := _address_of(option, menu, document)):
+            return Step(xpath_of(option), shown(option), None, url)
     return None
+
+
+def _leading_number(text: str) -> str:
+    match = _SIZE.fullmatch(text)
+    return match[1].replace(",", "") if match else ""
+
+
+def _address_of(option: Element, menu: Element, document: Document) -> str:
+    value = option.get("value") or shown(option)
+    if value.startswith(("/", "?", "http")):
+        return document.absolute(value)
+    form = next(menu.iterancestors("form"), None)
+    posts = form is not None and form.get("method", "").lower() == "post"
+    if posts or not menu.get("name") or "?" not in document.url:
+        return ""
+    return add_or_replace_parameter(document.url, menu.get("name", ""), value)
 
 
 def _is_chooser(box: Element, sizes: dict[int, Element], document: Document) -> bool:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from deepcrawl.results.document import Element
-from deepcrawl.results.text import hint_set, hints, shown
+from deepcrawl.results.text import SILENT, hint_set, hints, shown
 
 _MOST_SPAN = 1000
+_BLOCK_CELLS = ("div", "span", "li", "p", "a", "b", "strong", "button")
 _SORT_MARKS = re.compile(r"^[\s▲▼△▽↑↓⇅↕⬆⬇▴▾^]+|[\s▲▼△▽↑↓⇅↕⬆⬇▴▾^:]+$")
 _SORT_WORDS = re.compile(
     r"\s*[(,:]?\s*\b(?:activate to sort.*|sort(?:ed)? (?:by .*|(?:in )?(?:a|de)scending.*)"
@@ -25,6 +26,7 @@ Placed = list[tuple[int, Element]]  # cells with the first grid column of each
 class Header:
     names: tuple[str, ...]  # one for each grid column, distinct; "" where there is no heading
     rows: tuple[Element, ...]
+    tiers: tuple[tuple[str, ...], ...] = ()  # each row's own names, if each could head its own row
 
 
 class Grid:
@@ -52,7 +54,11 @@ class Grid:
 
 
 def cells_of(row: Element) -> list[Element]:
-    return list(row.iterchildren("td", "th"))
+    if row.tag == "tr":
+        return list(row.iterchildren("td", "th"))
+    while len(row) == 1:
+        row = row[0]
+    return [child for child in row if child.tag not in SILENT]
 
 
 def span(cell: Element, name: str) -> int:
@@ -63,15 +69,48 @@ def span(cell: Element, name: str) -> int:
 
 
 def header_of(section: Element) -> Header | None:
-    """The column headings over the rows of a tbody."""
+    """The column headings over the section's children: a table's rows, or blocks set like them."""
     table = section.getparent()
     if table is None or table.tag != "table":
-        return None
+        return _header_of_blocks(section)
     first = list(islice((r for part in table for r in part.iterchildren("tr")), 12))
-    rows = _heading_rows(first)
-    if not rows and len(first) > 0:
-        rows = _detached_heading_rows(table, first)
-    return Header(_names(rows), tuple(rows)) if rows else None
+    rows = _heading_rows(first) or (_detached_heading_rows(table, first) if first else [])
+    if not rows:
+        return None
+    plain = all(span(cell, "rowspan") == 1 for row in rows for cell in cells_of(row))
+    tiers = tuple(_names([row]) for row in rows) if plain and len(rows) > 1 else ()
+    return Header(_names(rows), tuple(rows), tiers)
+
+
+def _header_of_blocks(section: Element) -> Header | None:
+    for row in (*section[:1], section.getprevious()):
+        if row is None or row.tag == "tr" or not 1 < len(cells := cells_of(row)) < 40:
+            continue
+        named = hint_set("heading_hints")
+        if any(cell.tag not in _BLOCK_CELLS for cell in cells):
+            continue
+        said = [text for cell in cells if (text := heading_text(cell))]
+        if len(said) < 2 or not _are_wordy(said):
+            continue
+        marked = not named.isdisjoint(hints(row) | hints(cells[0]))
+        known = _field_names_in(said)
+        if cells[0].get("role") == "columnheader" or (marked and (known or len(said) > 2)):
+            return Header(_names([row]), (row,))
+        if known * 3 >= len(said) * 2 and row.getparent() is section:
+            return Header(_names([row]), (row,))
+    return None
+
+
+def _are_wordy(said: list[str]) -> bool:
+    """Whether the texts are short, distinct and hardly numeric, as headings are."""
+    return len(set(said)) == len(said) and all(
+        len(text) <= 40 and sum(map(str.isdigit, text)) * 3 <= len(text) for text in said
+    )
+
+
+def _field_names_in(said: list[str]) -> int:
+    names = hint_set("field_names")
+    return sum(text.lower().strip(" .#").rpartition(" ")[2] in names for text in said)
 
 
 def _heading_rows(first: list[Element]) -> list[Element]:
@@ -120,16 +159,16 @@ def _looks_like_headings(row: Element, below: list[Element]) -> bool:
     cells = cells_of(row)
     texts = [shown(cell) for cell in cells]
     said = [text for text in texts if text]
-    if len(said) < 2 or len(set(said)) < len(said) or len(said) * 2 < len(texts):
-        return False
-    if any(len(text) > 40 or sum(map(str.isdigit, text)) * 3 > len(text) for text in said):
+    if len(said) < 2 or len(said) * 2 < len(texts) or not _are_wordy(said):
         return False
     if next(row.iter("select", "table"), None) is not None or said[0].endswith(":"):
         return False
     others = [other for other in below if len(cells_of(other)) >= len(cells)]
     named = hint_set("heading_hints")
-    if all(_is_bold(c) or not named.isdisjoint(hints(c) | hints(row)) for c in cells if shown(c)):
+    if all(not named.isdisjoint(hints(c) | hints(row)) for c in cells if shown(c)):
         return not others or _dress(row) != _dress(others[0])
+    if all(_is_bold(cell) for cell in cells if shown(cell)):
+        return not others or not all(_is_bold(c) for c in cells_of(others[0]) if shown(c))
     if not others:
         return False
     columns = zip(texts, *([shown(c) for c in cells_of(o)] for o in others), strict=False)
@@ -139,8 +178,9 @@ def _looks_like_headings(row: Element, below: list[Element]) -> bool:
     if any(map(_has_digit, said)):
         return False
     set_off = len(others) > 2 and all(_dress(row) != _dress(other) for other in others)
-    known = sum(text.lower().strip(" .") in hint_set("field_names") for text in said)
-    return known * 2 >= len(said) or numeric >= 2 or (numeric > 0 and (set_off or known > 0))
+    known = _field_names_in(said)
+    # A row of data taken for headings is lost, so one column that differs is not enough.
+    return known * 2 > len(said) or (numeric > 0 and numeric + set_off + known >= 2 + (not known))
 
 
 def _has_digit(text: str) -> bool:

@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
-from deepcrawl.lexicon import phrases
 from deepcrawl.results.document import Document
+from deepcrawl.results.growth import Terms, echoed_words, grow
+from deepcrawl.results.intruders import is_remark, is_sum
 from deepcrawl.results.labels import Labels
-from deepcrawl.results.locator import Locator, Record
-from deepcrawl.results.model import Column, Row
-from deepcrawl.results.naming import Namer, title_score
-from deepcrawl.results.parts import Part, parts_of
-from deepcrawl.results.slots import Slot, UnknownPartError, Value, grow, values_of
+from deepcrawl.results.locator import Locator
+from deepcrawl.results.model import Row
+from deepcrawl.results.naming import Namer, NewColumn
+from deepcrawl.results.parts import CELL, parts_of
+from deepcrawl.results.plans import Cells, Cutter, Plan, icon_name
+from deepcrawl.results.record import Record
+from deepcrawl.results.slots import Slot
 
-if TYPE_CHECKING:
-    from deepcrawl.domains.profile import Profile
+Found = list[tuple[Record, Row]]
 
-_SAMPLE = 200
+_SAMPLE = 30
 
 
-@dataclass
+@dataclass(frozen=True)
+class Page:
+    document: Document
+    terms: Terms
+    namer: Namer
+
+
+@dataclass(eq=False)
 class Layout:
     """One way in which the form's pages show records."""
 
@@ -30,144 +39,142 @@ class Layout:
     labels: Labels = field(default_factory=Labels)
     core: list[str] = field(default_factory=list)  # columns that most records fill
     learned_from: int = 0  # records
+    adverts: bool = False  # its records are themselves called advertisements, as in classifieds
+    _cutter: Cutter | None = None
 
     def to_data(self) -> dict[str, Any]:
+        locator = {
+            k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self.locator).items()
+        }
         return {
-            "locator": asdict(self.locator) | {"followers": list(self.locator.followers)},
+            "locator": locator,
             "slots": self.slots.to_data(),
             "labels": sorted(self.labels.known),
             "core": list(self.core),
             "learned_from": self.learned_from,
+            "adverts": self.adverts,
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Layout:
-        locator = Locator(**data["locator"] | {"followers": tuple(data["locator"]["followers"])})
-        slots = Slot.from_data(data["slots"])
-        return cls(locator, slots, Labels(data["labels"]), data["core"], data["learned_from"])
+        fields: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in data["locator"].items()
+        }
+        slots, labels = Slot.from_data(data["slots"]), Labels(data["labels"])
+        core = list(data["core"])
+        return cls(Locator(**fields), slots, labels, core, data["learned_from"], data["adverts"])
 
+    def learn(self, records: list[Record], page: Page) -> None:
+        """Learn from records that are known to be records."""
+        sample = records[:: len(records) // _SAMPLE + 1]
+        self._extend(sample, page)
+        if self.is_tentative:
+            filled = Counter(key for record in sample for key in self._cut(record, page)[0])
+            usual = (key for key, count in filled.items() if count >= 0.6 * len(sample))
+            self.core = [key for key in usual if isinstance(key, str)]
+        self.learned_from = max(self.learned_from, len(records))
 
-@dataclass
-class Extractor:
-    """Reads one page's records into rows, adding columns for whatever is new."""
+    def match(self, records: list[Record], page: Page) -> tuple[Found, bool]:
+        """The records that fit, cut into cells, and whether any holds more than has a column."""
+        cut = [(record, *self._cut(record, page)) for record in records]
+        fitting = [entry for entry in cut if self._fits(entry[0], entry[1])]
+        found = [(record, _named(cells, plan)) for record, cells, plan in fitting]
+        return found, any(_is_novel(cells, plan) for _, cells, plan in fitting)
 
-    layout: Layout
-    columns: list[Column]
-    document: Document
-    terms: frozenset[str]
-    profile: Profile | None
+    def extended(self, records: list[Record], page: Page) -> Found:
+        """The records cut into cells, with new columns for whatever is new in them."""
+        before = None
+        while True:
+            cut = [(record, *self._cut(record, page)) for record in records]
+            novel = [record for record, cells, plan in cut if _is_novel(cells, plan)]
+            if not novel or before == (before := self.slots.to_data()):
+                return [(record, _named(cells, plan)) for record, cells, plan in cut]
+            self._extend(list(dict.fromkeys(novel[: 2 * _SAMPLE] + records[:_SAMPLE])), page)
 
-    def learn(self, records: list[Record]) -> None:
-        layout = self.layout
-        sample = records[:_SAMPLE]
-        self._extend(sample)
-        filled = Counter(name for r in sample for name in self._row(self._values(r)))
-        if not layout.core or layout.learned_from < 3:
-            layout.core = [name for name, count in filled.items() if count >= 0.6 * len(sample)]
-        layout.learned_from = max(layout.learned_from, len(records))
+    @property
+    def is_tentative(self) -> bool:
+        """Too few records were seen to be sure where one ends."""
+        return self.learned_from < 3
 
-    def rows(self, records: list[Record]) -> list[tuple[Record, Row]]:
-        read = [(record, self._known_row(record)) for record in records]
-        novel = [r for r, row in read if row is None and self._fits(r, self._partial_row(r))]
-        while novel:
-            self._extend(novel[:_SAMPLE])
-            novel = [record for record in novel[_SAMPLE:] if self._known_row(record) is None]
-        found = [(r, self._partial_row(r) if row is None else row) for r, row in read]
-        return [(record, row) for record, row in found if self._fits(record, row)]
+    def _cut(self, record: Record, page: Page) -> tuple[Cells, Plan]:
+        if self._cutter is None:
+            self._cutter = Cutter(self.slots, self.labels)
+        return self._cutter.cut(record, page.document)
 
-    def _parts(self, record: Record) -> Part:
-        return self.layout.labels.mark(parts_of(record))
-
-    def _values(self, record: Record, lenient: bool = True) -> list[Value]:
-        return self._resolved(self._parts(record), lenient)
-
-    def _resolved(self, part: Part, lenient: bool) -> list[Value]:
-        values = list(values_of(self.layout.slots, [part], lenient=lenient))
-        for value in values:
-            if value.role != "text":
-                urls = map(
-                    self.document.absolute,
-                    value.text.split("\n") if value.role == "links" else [value.text],
-                )
-                value.text = " ".join(filter(None, urls))
-        return [value for value in values if value.text]
-
-    def _row(self, values: list[Value]) -> Row:
-        return {v.slot.columns[v.role]: v.text for v in values if v.role in v.slot.columns}
-
-    def _partial_row(self, record: Record) -> Row:
-        return self._row(self._values(record))
-
-    def _known_row(self, record: Record) -> Row | None:
-        try:
-            values = self._values(record, lenient=False)
-        except UnknownPartError:
-            return None
-        return None if _unnamed(values) else self._row(values)
-
-    def _fits(self, record: Record, row: Row) -> bool:
-        core = self.layout.core
-        first = record.pieces[0] if record.pieces else ""
+    def _fits(self, record: Record, cells: Cells) -> bool:
+        filled = len(cells.keys() & self.core)
+        if filled == len(self.core) > 2:
+            return not (record.headings and is_sum(cells))
+        if not cells or (record.elements[0:1] and record.elements[0].tag == "tr" and is_sum(cells)):
+            return False
         if record.headings:
-            return _is_data_row(row)
-        return (
-            bool(row)
-            and sum(name in row for name in core) * 3 >= len(core)
-            and (first == "" or isinstance(first, str) or first.tag != "tr" or _is_data_row(row))
-        )
+            if len(cells) == 1 < len(self.core) and is_remark(record.text()):
+                return False
+            return filled * 2 >= len(self.core) or self._knows(record.headings)
+        if filled * 3 < len(self.core) or (filled < 2 < len(self.core)):
+            return False
+        return filled > 3 or not is_remark(record.text())
 
-    def _extend(self, records: list[Record]) -> None:
-        layout = self.layout
-        parts = [parts_of(record) for record in records]
-        if not layout.learned_from or layout.labels.known:
-            layout.labels.learn(parts)
-        parts = [layout.labels.mark(part) for part in parts]
-        grow(layout.slots, parts, self.terms)
-        every: dict[tuple[Slot, str], list[Value]] = defaultdict(list)
-        wanted = set()
-        for part in parts:
-            values = self._resolved(part, lenient=True)
-            wanted |= {(value.slot, value.role) for value in _unnamed(values)}
-            for value in values:
-                every[value.slot, value.role].append(value)
-        self._name({key: every[key] for key in wanted}, len(parts))
+    def _knows(self, headings: tuple[str, ...]) -> bool:
+        """Whether these head the table that was learned, give or take some columns."""
+        known = sum(f"{CELL} {heading}" in self.slots.children for heading in headings)
+        return known * 2 > len(headings) or headings[0].startswith("#")
 
-    def _name(self, new: dict[tuple[Slot, str], list[Value]], rows: int) -> None:
-        used = {name for slot in self.layout.slots.walk() for name in slot.columns.values()}
-        namer = Namer([c for c in self.columns if c.name in used], self.document.root, self.profile)
-        scores = {slot: title_score(v, rows) for (slot, role), v in new.items() if role == "text"}
-        slots = list(self.layout.slots.walk())
-        title = max((s for s in slots if scores.get(s)), key=scores.__getitem__, default=None)
-        known = {column.name for column in self.columns}
-        for slot in slots:
-            for role in ("text", "link", "links", "image"):
-                if values := new.get((slot, role)):
-                    is_title = slot is title and "title" not in used
-                    column = namer.column(values, slot.columns.get("text", ""), is_title, rows)
-                    slot.columns[role] = column.name
-                    if column.name not in known:
-                        self.columns.append(column)
+    def _extend(self, context: list[Record], page: Page) -> None:
+        labels = self.labels
+        if not self.learned_from or labels.known:
+            labels.learn([parts_of(record, lambda raw: [raw]) for record in context])
+        parts = [labels.mark(parts_of(record, labels.cut)) for record in context]
+        grow(self.slots, parts, page.terms | echoed_words(parts))
+        self._cutter = None
+        new: dict[tuple[Slot, str], NewColumn] = {}
+        values: dict[tuple[Slot, str], list[str]] = defaultdict(list)
+        for record in context:
+            cells, plan = self._cut(record, page)
+            for key, text in cells.items():
+                if not isinstance(key, str):
+                    values[key].append(text)
+            for slot, role in _unnamed(cells):
+                found = next(place for place in plan.places if place.slot is slot)
+                new.setdefault((slot, role), NewColumn(role, values[slot, role], [])).places.append(
+                    found
+                )
+        for (slot, role), column in list(new.items()):
+            if role == "image" and _is_icon(column, len(context)):
+                slot.fixed.append(icon_name(new.pop((slot, role)).texts[0]))
+        page.namer.name(self.slots, new, len(context))
+        self._cutter = None
 
 
-def _unnamed(values: list[Value]) -> list[Value]:
-    """The values that need a new column. A second link to the same place needs none."""
-    seen = {v.text for v in values if v.role == "link" and v.role in v.slot.columns}
+def _is_icon(column: NewColumn, rows: int) -> bool:
+    headed = any(part.tag == CELL for part in (*column.places[0].above, *column.places[0].parts))
+    return not headed and len(column.texts) > max(3, rows / 2) and len(set(column.texts)) == 1
+
+
+def _is_novel(cells: Cells, plan: Plan) -> bool:
+    return not plan.complete or (not plan.named and bool(_unnamed(cells)))
+
+
+def _named(cells: Cells, plan: Plan) -> Row:
+    if plan.named:
+        return cast("Row", cells)
+    return {key: text for key, text in cells.items() if isinstance(key, str)}
+
+
+def _unnamed(cells: Cells) -> list[tuple[Slot, str]]:
+    """The cells that need a new column. A second link to the same place needs none."""
+    keys = [key for key in cells if not isinstance(key, str)]
+    if not keys:
+        return keys
+    seen = {text for key, text in cells.items() if isinstance(key, str) and "_url" in f"_{key}"}
+
+    def is_wordless(key: tuple[Slot, str]) -> bool:
+        return key[0].columns.get("text", (key[0], "text")) not in cells
+
     unnamed = []
-    # Of links to one place, the one with a text gives the better name.
-    for value in sorted(values, key=lambda v: "text" not in v.slot.columns and not v.parts[0].text):
-        if value.role not in value.slot.columns and (
-            value.role == "text" or value.text not in seen
-        ):
-            unnamed.append(value)
-        if value.role == "link":
-            seen.add(value.text)
+    for key in sorted(keys, key=is_wordless):  # the link with a text gives the better name
+        if key[1] != "link" or cells[key] not in seen:
+            unnamed.append(key)
+        if key[1] == "link":
+            seen.add(cells[key])
     return unnamed
-
-
-def _is_data_row(row: Row) -> bool:
-    """Not an empty row, nor one of sums."""
-    cells = iter(row.values())
-    first = next(cells, "")
-    if len(first) < 16 and phrases("results", "sums").equal(first):
-        return any(sum(map(str.isalpha, cell)) > 3 for cell in cells)
-    return bool(first)

@@ -44,14 +44,14 @@ def _class_hides(classes: str) -> bool:
 def shown(element: Element) -> str:
     """The element's text on one line."""
     if not len(element):
-        return collapse(element.text or "")
+        return " ".join((element.text or "").split())
     return " ".join(text for text, _ in lines(element, by_class=False))
 
 
 def lines(
     top: Element, skipped: Container[Element] = (), by_class: bool = True
 ) -> Iterator[tuple[str, Element]]:
-    """Each line of text, with the block that holds it."""
+    """Each line of text, with the block that holds it; a skipped element gives an empty line."""
     run: list[str] = []
     blocks = [top]
     walk = etree.iterwalk(top, events=("start", "end"))
@@ -66,9 +66,10 @@ def lines(
         if event == "start":
             if is_block:
                 blocks.append(element)
-            if element is not top and (
-                tag in SILENT or element in skipped or (element.keys() and hides(element))
-            ):
+            if element in skipped:
+                walk.skip_subtree()
+                yield "", element
+            elif element is not top and (tag in SILENT or (element.keys() and hides(element))):
                 walk.skip_subtree()
             elif text := element.text:
                 run.append(text)

@@ -10,7 +10,7 @@ from typing import Any
 from deepcrawl.lexicon import table
 from deepcrawl.results.locales import date_order, decimal_mark
 from deepcrawl.results.model import Row
-from deepcrawl.results.readings import ANY, as_kind, reading
+from deepcrawl.results.readings import as_kind, reading
 
 _WORDS = table("values")
 _BLANKS = frozenset(_WORDS["blanks"])
@@ -24,7 +24,7 @@ class _Evidence:
     conventions: set[str] = field(default_factory=set)  # that some value allowed alone
     kind: str = ""
     convention: str | None = None  # None until a value needs it
-    typed: dict[str, Any] = field(default_factory=dict)
+    typed: dict[str, Any] = field(default_factory=dict)  # texts seen that have one reading
 
 
 class Typer:
@@ -48,7 +48,7 @@ class Typer:
         typed = {}
         for name, column in self._typed:
             text = row.get(name)
-            if not text or not isinstance(text, str):
+            if not text:
                 continue
             value = column.typed.get(text)
             if value is None and (value := self._value(column, text)) is None:
@@ -57,48 +57,44 @@ class Typer:
         return typed
 
     def _observe(self, name: str, cells: list[str | None]) -> None:
-        column = self._columns[name]
-        texts = [cell for cell in cells if cell and isinstance(cell, str)]
-        ends = texts[:1] + texts[-1:]
+        column, language = self._columns[name], self._language
         settled = not column.kind and column.kinds[""] > _SETTLED
-        if settled and not any(reading(text, self._language) for text in ends):
+        if settled and not any(reading(c, language) for c in (cells[0], cells[-1]) if c):
             return
+        if len(column.typed) > _MOST_REMEMBERED:
+            column.typed.clear()
         before = column.kind, len(column.conventions)
-        for text in texts:
+        kinds = []
+        for text in cells:
+            if not text:
+                continue
             if text in column.typed:
-                column.kinds[column.kind] += 1
-            elif text.isdecimal() and text[0] != "0" and len(text) < 16:
-                column.kinds["number"] += 1
-            elif found := reading(text, self._language):
-                column.kinds[found.kind] += 1
-                if len(found.values) == 1 and ANY not in found.values:
-                    column.conventions.update(found.values)
+                kinds.append(column.kind)
+            elif found := reading(text, language):
+                kinds.append(found.kind)
+                if len(found.values) == 1:
+                    ((convention, value),) = found.values.items()
+                    column.conventions.add(convention)
+                    if found.kind == column.kind:
+                        column.typed[text] = value
             elif text.lower() not in _BLANKS:
-                column.kinds[""] += 1
+                kinds.append("")
+        column.kinds.update(kinds)
         column.kind = _kind(name, column.kinds)
         if before != (column.kind, len(column.conventions)):
+            column.typed.clear()
             for other in self._columns.values():
                 other.convention = None
-                other.typed.clear()
 
     def _value(self, column: _Evidence, text: str) -> Any:
-        if column.kind == "number" and text.isdecimal() and text[0] != "0" and len(text) < 16:
-            return int(text)
         found = as_kind(column.kind, text, self._language)
         if found is None:
             return None
         if len(found.values) == 1:
-            (value,) = found.values.values()
-            decisive = ANY in found.values or found.values.keys() <= column.conventions
-        else:
-            if column.convention is None:
-                column.convention = self._convention(column)
-            value, decisive = found.values.get(column.convention), True
-        if len(column.typed) > _MOST_REMEMBERED:
-            column.typed.clear()
-        if value is not None and decisive:  # what is remembered is not observed again
-            column.typed[text] = value
-        return value
+            return next(iter(found.values.values()))
+        if column.convention is None:
+            column.convention = self._convention(column)
+        return found.values.get(column.convention)
 
     def _convention(self, column: _Evidence) -> str:
         choices = {"dm", "md"} if column.kind == "date" else {".", ","}

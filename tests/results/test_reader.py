@@ -1,0 +1,231 @@
+"""What a page answers, and what the reader makes of one page after another."""
+
+import pytest
+
+from deepcrawl.errors import InputError
+from deepcrawl.results.document import parse
+from deepcrawl.results.model import Answer, Total
+from deepcrawl.results.reader import ResultReader
+from tests.results.pages import CARD, LAYOUTS, ROW, URL, books, each, page, table
+
+BOOKS = books(10)
+TABLE = table(each(ROW, BOOKS))
+SHOWCASE = f"<h2>New this week</h2><div>{each(CARD, books(4, 9))}</div>"
+
+
+def titles(listing):
+    return [row["title"] for row in listing.rows]
+
+
+def wanted(rows):
+    return [book["title"] for book in rows]
+
+
+@pytest.fixture(params=["new", "has seen the form", "has seen results"])
+def reader(request):
+    reader = ResultReader()
+    if request.param != "new":
+        reader.observe_blank(page(""))
+    if request.param == "has seen results":
+        reader.read(page(table(each(ROW, books(10, 5)))))
+    return reader
+
+
+@pytest.mark.parametrize(
+    ("content", "answer"),
+    [
+        ("<p>No results found.</p>", Answer.NONE),
+        ("<p>Your search for <b>zzz</b> returned 0 results</p>", Answer.NONE),
+        ("<p>Ihre Suche ergab keine Treffer.</p>", Answer.NONE),
+        ("<p>Ничего не найдено</p>", Answer.NONE),
+        ("<p>No flights on this date. Please choose another.</p>", Answer.NONE),
+        (table(""), Answer.NONE),
+        (table("<tr><td colspan=4>No data available in table"), Answer.NONE),
+        (table("<tr><td>No records found<td><td><td>"), Answer.NONE),
+        (f"<p>No results.</p><h2>You may like</h2>{TABLE}", Answer.NONE),
+        (
+            "<p>Nothing found.</p><ul><li>Check the spelling<li>Use fewer words<li>Try a synonym</ul>",
+            Answer.NONE,
+        ),
+        ('<ul class="errorlist"><li>This field is required.</ul>', Answer.REJECTED),
+        ("<p>Please enter at least 3 characters.</p>", Answer.REJECTED),
+        ('<p class="error">Origin and destination are the same.</p>', Answer.REJECTED),
+        ("<p>Too many results. Please refine your search.</p>", Answer.TOO_MANY),
+        ("<p>Your search matched 5,210 records. Please narrow your search.</p>", Answer.TOO_MANY),
+        ("<h2>Internal Server Error</h2>", Answer.ERROR),
+        ("<p>Your session has expired.</p>", Answer.ERROR),
+        ("<p>Please log in to search.</p>", Answer.LOGIN),
+        ("<form>Name <input name=u> Password <input type=password></form>", Answer.LOGIN),
+        ("<p>Please verify that you are a human.</p>", Answer.BLOCKED),
+        ("", Answer.UNREADABLE),
+    ],
+)
+def test_pages_without_records(reader, content, answer):
+    listing = reader.read(page(content))
+    assert (listing.answer, listing.rows) == (answer, [])
+
+
+def test_the_message_is_the_sites_own(reader):
+    assert reader.read(page("<p>Please enter a <b>date</b>.</p>")).message == "Please enter a date."
+
+
+def test_a_page_that_is_only_a_challenge():
+    document = parse('<div class="g-recaptcha"></div>', URL)
+    assert ResultReader().read(document).answer is Answer.BLOCKED
+
+
+def test_a_hint_that_the_blank_form_also_shows_is_no_complaint():
+    hint = "<p>Please enter a word.</p><p>No results found.</p>"
+    reader = ResultReader()
+    reader.observe_blank(page(hint))
+    assert titles(reader.read(page(hint + each(CARD, BOOKS[:2])))) == wanted(BOOKS[:2])
+
+
+def test_a_record_may_speak_of_errors(reader):
+    rows = [book | {"title": f"Server error: no results {book['id']}"} for book in BOOKS[:2]]
+    assert titles(reader.read(page(table(each(ROW, rows))))) == wanted(rows)
+
+
+@pytest.mark.parametrize(
+    ("said", "total"),
+    [
+        ("Showing 1-10 of 1,234", Total(1234)),
+        ("Results <b>11</b> to <b>20</b> of <b>1.234</b>", Total(1234)),
+        ("Page 2 of 9, records 11–20 out of 87", Total(87)),
+        ("Showing 1 to 10 of 57 entries (filtered from 900 total entries)", Total(57)),
+        ("Treffer 1 bis 10 von 2 500", Total(2500)),
+        ("Showing 10 of 312 books", Total(312)),
+        ("1-10 of about 700 matches", Total(700, exact=False)),
+        ("More than 500 results", Total(500, exact=False)),
+        ("1,000+ results", Total(1000, exact=False)),
+        ("We found 42 books for “20 results”", Total(42)),
+        ("42 books", Total(42)),
+        ("Total: 42", Total(42)),
+        ("Results (42)", Total(42)),
+        ("全42件", Total(42)),
+        ("42 results</p><p>57 results", Total(42, exact=False)),
+        ("Page 1 of 42", None),
+        ("42 pages", None),
+        ("20 results per page", None),
+        ("Show 50 results", None),
+        ("Showing 10 results", None),
+        ('10 results</p><p><a href="?page=2">Next page</a>', None),
+        ("Search our 42,000 records", None),
+        ("3 results", None),
+        ("Total: $42.00", None),
+    ],
+)
+def test_totals(said, total):
+    assert ResultReader().read(page(f"<p>{said}</p>{TABLE}")).total == total
+
+
+def test_a_count_that_the_blank_form_shows_is_not_the_querys():
+    boast = "<p>We hold 5,000 records.</p>"
+    reader = ResultReader()
+    reader.observe_blank(page(boast))
+    assert reader.read(page(boast + TABLE)).total is None
+
+
+@pytest.mark.parametrize(
+    ("said", "total"),
+    [
+        ("Only the first 10 are shown.", None),
+        ("412 matches. Showing the first 10; please refine your search.", Total(412)),
+        ("Results are limited to 10 records.", None),
+        ("Es werden nur die ersten 10 Treffer angezeigt.", None),
+    ],
+)
+def test_caps(reader, said, total):
+    listing = reader.read(page(f"<p>{said}</p>{TABLE}"))
+    assert (len(listing.rows), listing.capped, listing.total) == (10, True, total)
+
+
+def test_advertisements_and_headings_among_cards_are_left_out():
+    advert = CARD.replace('"card"', '"card sponsored"').format(**books(1, 7)[0])
+    others = f'<div class="group">More</div>{advert}<div><a href="/x">Join our club</a></div>'
+    content = each(CARD, BOOKS[:5]) + others + each(CARD, BOOKS[5:])
+    assert titles(ResultReader().read(page(content))) == wanted(BOOKS)
+
+
+def test_classified_advertisements_are_records():
+    content = each(CARD.replace('"card"', '"ad"'), BOOKS)
+    assert titles(ResultReader().read(page(content))) == wanted(BOOKS)
+
+
+def test_a_showcase_on_every_page_is_not_the_result():
+    reader = ResultReader()
+    reader.observe_blank(page("", side=SHOWCASE))
+    assert reader.read(page("<p>No results.</p>", side=SHOWCASE)).answer is Answer.NONE
+    reader.read(page("", side=SHOWCASE))
+    found = reader.read(page(LAYOUTS["list of lines"](BOOKS[:3]), side=SHOWCASE))
+    assert titles(found) == wanted(BOOKS[:3])
+
+
+@pytest.mark.parametrize("layout", ["table", "cards"])
+def test_a_list_that_the_blank_form_shows_is_a_result(layout):
+    def listed(rows):
+        return page(f"<p>{len(rows)} results</p>" + LAYOUTS[layout](rows))
+
+    reader = ResultReader()
+    reader.observe_blank(listed(BOOKS))
+    for rows in (BOOKS[:2], BOOKS):
+        listing = reader.read(listed(rows))
+        assert (titles(listing), listing.total) == (wanted(rows), Total(len(rows)))
+
+
+def test_columns_follow_their_headings():
+    reader = ResultReader()
+    reader.read(page(TABLE))
+    moved = '<tr><td>{price}<td>{id}<td><a href="{link}">{title}</a><td>{author}'
+    listing = reader.read(page(table(each(moved, BOOKS), "<th>Price<th>Code<th>Title<th>Author")))
+    assert list(listing.rows[0]) == ["title", "title_url", "author", "price", "date", "code"]
+    assert (listing.rows[0]["price"], listing.rows[0]["date"]) == (BOOKS[0]["price"], "")
+
+
+def test_a_later_value_gets_a_later_column():
+    reader = ResultReader()
+    before = list(reader.read(page(each(CARD, BOOKS))).rows[0])
+    reduced = CARD.replace("<time>", '<del class="was">$99.00</del><time>')
+    listing = reader.read(page(each(reduced, BOOKS[:1]) + each(CARD, BOOKS[1:])))
+    assert list(listing.rows[0]) == [*before, "was"]
+    assert [row["was"] for row in listing.rows[:2]] == ["$99.00", ""]
+
+
+@pytest.mark.parametrize("later", ["table", "grid", "a definition list each"])
+def test_a_new_design_is_learned_and_keeps_the_names(later):
+    reader = ResultReader()
+    reader.read(page(LAYOUTS["cards"](BOOKS)))
+    rows = books(8, 1)
+    listing = reader.read(page(LAYOUTS[later](rows)))
+    for name in ("title", "author", "price", "date"):
+        assert [row[name] for row in listing.rows] == [book[name] for book in rows]
+
+
+def test_records_outside_the_template_are_noticed():
+    reader = ResultReader()
+    other = f'<div class="links">{each("<div>{author}</div>", BOOKS[:2])}</div>'
+    reader.read(page(f'<div class="exact">{each(CARD, BOOKS)}</div>{other}'))
+    rows = books(9, 1)
+    halves = f'<div class="exact">{each(CARD, rows[:6])}</div><div class="near">{each(CARD, rows[6:])}</div>'
+    assert titles(reader.read(page(halves + other))) == wanted(rows)
+
+
+def test_a_lone_match_shown_as_its_own_page():
+    reader = ResultReader()
+    reader.observe_blank(page(""))
+    reader.read(page(TABLE))
+    (row,) = reader.read(page(LAYOUTS["labels that come round"](BOOKS[:1]))).rows
+    assert (row["title"], row["price"]) == (BOOKS[0]["title"], BOOKS[0]["price"])
+
+
+def test_raw_markup_and_a_browsers_copy_read_alike():
+    raw = table("<form>" + each(ROW, BOOKS) + "</form>")
+    copy = raw.replace("<table>", "<table><tbody>").replace("<form>", "<form></form>")
+    reader = ResultReader()
+    assert reader.read(page(raw)) == reader.read(page(copy))
+    assert len(reader.template["layouts"]) == 1
+
+
+def test_a_damaged_template_is_refused():
+    with pytest.raises(InputError, match="template is damaged"):
+        ResultReader({"layouts": [{"locator": {}}]})
