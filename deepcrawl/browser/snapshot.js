@@ -244,7 +244,10 @@
   const range = document.createRange();
   const describeText = ({ node, flow, spaced }) => {
     const image = node.localName === "img", element = image ? node : parentOf(node);
-    if (!image) range.selectNodeContents(node);
+    if (!image) {
+      range.setStart(node, node.data.search(/\S/));
+      range.setEnd(node, node.data.trimEnd().length);
+    }
     return {
       text: clean(image ? attribute(node, "alt") : node.data),
       element: elementNumber(element),

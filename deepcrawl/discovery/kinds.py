@@ -32,9 +32,15 @@ _SIGNS_OF_A_SEARCH = {
     "asks: radius": "it asks how far to look",
     "hidden: search": "its markup calls it a search",
     "around: search": "its markup calls it a search",
-    "context: search": "its heading speaks of searching",
+    "heading: search": "its heading speaks of searching",
     "text: search": "its text speaks of searching",
     "page: search": "its page is a search page",
+}
+# "Search" is also the button of a form that finds your account, to send you a new password.
+_SIGNS_OF_MORE = {"input: textarea"} | {
+    f"{zone}: {cue}"
+    for zone in ("action", "form", "heading", "context", "text", "page")
+    for cue in ("recovery", "mailing_list", "order")
 }
 _READS_LIKE = {
     Kind.LOGIN: "it reads like a login",
@@ -58,6 +64,8 @@ def kind_of(
         unlike_any = chances[Kind.SEARCH] > chances[other]
         return vetoed.kind or (Kind.OTHER if unlike_any else other), vetoed.reason
     sign = next((reason for name, reason in _SIGNS_OF_A_SEARCH.items() if name in found), None)
+    if found >= {"button: search", "caption: search"} and found.isdisjoint(_SIGNS_OF_MORE):
+        return Kind.SEARCH, _SIGNS_OF_A_SEARCH["button: search"]
     is_get = "method: GET" in found
     if (sign or is_get) and chances[Kind.SEARCH] >= _SURE[is_get, "button: search" in found]:
         return Kind.SEARCH, sign or "it only asks for a page, by GET"

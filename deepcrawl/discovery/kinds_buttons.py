@@ -21,7 +21,9 @@ def button_cues(button: ControlToken) -> Cues:
     sent_to = lists.within(button.get("formaction").rpartition("/")[2])
     if sent_to & {"changes", "export"}:
         return read | sent_to | {"write"}
-    if read - {"go", "send"}:
+    if "finds" in lists.equal(" ".join(words(button.caption)[:1])) and not _does_more(button, read):
+        return read - WRITING - {"booking", "contact"}
+    if read - {"go", "send", "conjunction"}:
         return read
     source = button.get("src").rpartition("/")[2]
     named = lists.within(f"{button.name.rpartition('$')[2]} {button.value} {source}")
@@ -31,6 +33,10 @@ def button_cues(button: ControlToken) -> Cues:
     if "search" in markup and "changes" not in markup:
         markup -= WRITING
     return read | markup | ({"write"} if "changes" in markup else set())
+
+
+def _does_more(button: ControlToken, read: Cues) -> bool:
+    return bool(read & {"changes", "conjunction"}) or "&" in button.caption
 
 
 def is_submit(button: ControlToken) -> bool:

@@ -14,7 +14,7 @@ from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.tokens import ControlToken
 
 _MOST_READ = 60  # fields, buttons, hidden inputs and texts of one form
-_ZONES_WITH_WORDS = ("button", "action", "names", "form", "labels", "hidden")
+_ZONES_WITH_WORDS = ("caption", "action", "names", "form", "labels", "hidden")
 
 
 def evidence(schema: Schema, button: ControlToken | None) -> set[str]:
@@ -24,8 +24,7 @@ def evidence(schema: Schema, button: ControlToken | None) -> set[str]:
     found = {"form", *_structure(schema, slots)}
     for zone, texts in _zones(schema, slots, buttons).items():
         for text in texts:
-            if zone != "button":
-                found.update(f"{zone}: {cue}" for cue in lists.within(text))
+            found.update(f"{zone}: {cue}" for cue in lists.within(text))
             if zone in _ZONES_WITH_WORDS:
                 found.update(f"{zone} word: {w}" for w in words(text)[:8] if w.isalpha())
     found.update(f"button: {cue}" for each in buttons for cue in button_cues(each))
@@ -49,10 +48,11 @@ def _zones(
     form, elements = interface.form, interface.dom.elements
     own = elements[form.element if form else interface.container]
     around = list(interface.dom.lineage(own.parent))[:2]
-    labels = {slot.label for slot in slots}
+    labels = {slot.label for slot in (*schema.slots, *schema.unseen)}
+    texts = [text for text in interface.texts[:_MOST_READ] if text not in labels]
     hidden = interface.hidden[:_MOST_READ]
     return {
-        "button": [each.caption for each in buttons],
+        "caption": [each.caption or each.get("aria-label", "title") for each in buttons],
         "action": [_path(form.written_action)] if form else [],
         "form": [own.names, own.role, own.tag * (own.tag == "search")]
         + ([form.name, form.title] if form else []),
@@ -64,8 +64,10 @@ def _zones(
             for text in (slot.label_text, slot.heading, slot.prompt, slot.first.get("title"))
         ],
         "hidden": [f"{c.name} {c.value if len(c.value) < 24 else ''}" for c in hidden],
-        "text": [text.text for text in interface.texts[:_MOST_READ] if text not in labels],
+        "text": [text.text for text in texts if not text.link],
+        "links": [text.text for text in texts if text.link],
         "context": [text.text for text in interface.context[-2:]],
+        "heading": [t.text for t in (*interface.context[-1:], *interface.texts[:1]) if t.heading],
         "page": [interface.page.title],
     }
 
@@ -100,6 +102,8 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
     if dated and asked & {"outward", "homeward", "destination", "duration"}:
         yield "a journey"
     lists = vocabulary("fields")
+    if dated and {"origin", "destination"} <= asked:
+        yield "a route"
     if any(slot.is_choice and "everything" in lists.within(slot.prompt) for slot in slots):
         yield "an option for all"
 

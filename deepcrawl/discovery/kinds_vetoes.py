@@ -46,7 +46,7 @@ def _by_fields(slots: list[Slot], found: set[str]) -> Veto | None:
                 return Veto("it runs code", Kind.OTHER)
             if slot.first.get("autocomplete").startswith("cc-"):
                 return Veto("it asks for a payment card", Kind.ORDER)
-    if "button: search" not in found:
+    if not found >= {"button: search", "caption: search"}:
         if "textarea" in types and "action: search" not in found:
             return Veto("it takes a text of several lines")
         if "method: GET" not in found and any(map(_asks_for_email, slots)):
@@ -110,6 +110,8 @@ def _by_purpose(filters: list[Slot], slots: list[Slot], found: set[str]) -> Veto
         return None
     if len(filters) <= 3 and all("switch" in slot.cues("kinds") for slot in filters):
         return Veto("it switches the language, currency or look", Kind.OTHER)
+    if all("coupon" in slot.cues("kinds") for slot in filters):
+        return Veto("it redeems a code", Kind.ORDER)
     if len(filters) == 1 and _jumps(filters[0], found):
         return Veto("it goes to one page or item", Kind.OTHER)
     return None

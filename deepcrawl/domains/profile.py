@@ -8,7 +8,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from deepcrawl.errors import InputError, suggestion
 
@@ -36,6 +36,15 @@ class Profile(_Table):
     dates: Literal["future", "past"] = "past"
     seeds: tuple[str, ...] = ()
     concepts: dict[str, Concept] = {}
+
+    @field_validator("concepts")
+    @classmethod
+    def _check_references(cls, concepts: dict[str, Concept]) -> dict[str, Concept]:
+        for name, concept in concepts.items():
+            for other in (concept.differs_from, concept.after):
+                if other is not None and other not in concepts:
+                    raise ValueError(f"'{other}' in {name} names no concept of the profile")
+        return concepts
 
 
 def bundled_profiles() -> list[Profile]:

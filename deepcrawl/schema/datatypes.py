@@ -27,10 +27,9 @@ _AMOUNT = re.compile(r"[<>]?\s*\d[\d\s.,]*\+?\s*(\D{0,12})")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,12})[)\]]")
 
 
-def set_data_type(slot: Slot, after: str = "") -> None:
-    """`after` is the loose text that follows the field, where a unit is often written."""
+def set_data_type(slot: Slot) -> None:
     slot.data_type = _data_type(slot)
-    slot.unit = _unit(slot, after)
+    slot.unit = _unit(slot, slot.after)
     if slot.unit and slot.data_type in (DataType.TEXT, DataType.NUMBER):
         if _CURRENCY.search(slot.unit):
             slot.data_type = DataType.MONEY
@@ -100,7 +99,7 @@ def _type_of_options(slot: Slot) -> DataType:
         return DataType.MONTH
     if most(_YEAR.fullmatch) and "money" not in cues:
         return DataType.YEAR
-    if most(_CLOCK.search):
+    if most(lambda text: _CLOCK.search(text) or "day_part" in lists.equal(text)):
         return DataType.TIME
     if most(_CURRENCY.search) and most(lambda text: any(map(str.isdigit, text))):
         return DataType.MONEY

@@ -77,7 +77,8 @@ def stands_apart(slots: Sequence[Slot], start: int, end: int, dom: Dom) -> bool:
 
 def direction(one: Slot, other: Slot) -> str:
     """Of the line segment between two consecutive fields."""
-    a, b = _box(one), _box(other)
+    if not (a := one.box) or not (b := other.box):
+        return "diagonal"
     if a.shares_row(b):
         return "horizontal"
     return "vertical" if abs(a.left - b.left) <= _ALIGNED else "diagonal"

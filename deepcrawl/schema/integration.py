@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from deepcrawl.models import Models
 from deepcrawl.schema.affinity import affinities, are_alike
+from deepcrawl.schema.columns import gather_columns
 from deepcrawl.schema.conditions import find_conditions
 from deepcrawl.schema.datatypes import set_data_type
 from deepcrawl.schema.field_tree import (
@@ -17,6 +19,7 @@ from deepcrawl.schema.field_tree import (
 )
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.labels import assign_labels
+from deepcrawl.schema.ranges import mark_bounds
 from deepcrawl.schema.roles import set_roles
 from deepcrawl.schema.slots import Slot, slots_of
 from deepcrawl.schema.spans import Nesting, Span
@@ -45,41 +48,45 @@ def integrate_trees(interface: Interface, models: Models) -> Schema:
     every = slots_of(interface)
     slots, unseen = semantic_order(every), [slot for slot in every if not slot.box]
     assign_labels(interface, every, models.labels)
-    _set_data_types(interface, every)
+    used = {text for slot in every for text in (slot.label, *slot.marked, *slot.option_texts)}
+    loose = [text for text in interface.texts if text not in used]
+    _read_surroundings(every, loose)
+    free = [text for text in loose if text.box and text.has_words]
+    columns = gather_columns(slots, free)
     set_roles(slots)
     set_roles(unseen)
-    gather_operators(slots)
+    if not columns:
+        gather_operators(slots)
     conditions = find_conditions(slots, interface.dom)
+    mark_bounds(unseen)
     labels = {slot.label: place for place, slot in enumerate(slots) if slot.label}
     labels |= {span.label: span.start for span in conditions if span.label}
-    schema = Schema(
-        interface, slots, unseen, Nesting(len(slots)), TextTree(interface, slots, labels)
+    column_headings = {span.label for span in columns}
+    text_tree = TextTree(
+        interface.dom, slots, labels, [t for t in free if t not in column_headings]
     )
-    for span in conditions:
+    schema = Schema(interface, slots, unseen, Nesting(len(slots)), text_tree)
+    for span in (*conditions, *columns):
         schema.groups.add(span)
-    _do_merge(schema, schema.text_tree.compute_token_tree(models.headings))
+    _do_merge(schema, text_tree.compute_token_tree(models.headings))
     _post_process(schema, conditions)
     return schema
 
 
-def _set_data_types(interface: Interface, slots: Sequence[Slot]) -> None:
-    labels = {slot.label for slot in slots}
-    loose = {text.order: text.text for text in interface.texts if text not in labels}
+def _read_surroundings(slots: Sequence[Slot], loose: Sequence[Text]) -> None:
+    """The texts that label nothing still tell of the field before or after them."""
+    stream: list[Text | Slot] = [*loose, *slots]
+    stream.sort(key=lambda entry: entry.order)
+    for one, other in pairwise(stream):
+        if bool(one.box) != bool(other.box):
+            continue
+        if isinstance(one, Slot) and isinstance(other, Text):
+            if not one.box or (other.box and other.box.shares_row(one.box)):
+                one.after = other.text
+        elif isinstance(one, Text) and isinstance(other, Slot):
+            other.before = one.text
     for slot in slots:
-        set_data_type(slot, after=loose.get(slot.last_order + 1, ""))
-
-
-def _post_process(schema: Schema, conditions: Sequence[Span]) -> None:
-    """The paper drops the rows that only save space. Here a group with no label needs a reason."""
-    related = [False] * len(schema.slots)
-    for span in sorted(affinities(schema.slots, conditions), key=len, reverse=True):
-        if not any(related[span.start : span.end]) and schema.groups.add(span):
-            related[span.start : span.end] = [True] * len(span)
-    for start, end in like_stretches(schema.slots):
-        if not any(related[start:end]) and stands_apart(
-            schema.slots, start, end, schema.interface.dom
-        ):
-            schema.groups.add(Span(start, end))
+        set_data_type(slot)
 
 
 def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
@@ -89,14 +96,37 @@ def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
         span = heading.span
         scope = slots[span.start : span.end]
         span.condition = are_alike(scope)
-        if (
-            len(span) == len(slots)
-            and not slots[0].is_tick_box
-            and not schema.groups.get(0, len(slots))
-        ):
+        whole = len(span) == len(slots) and not slots[0].is_tick_box
+        if whole and not schema.groups.get(0, len(slots)):
             schema.title = schema.title or heading.text
-        elif len(span) == 1 or schema.groups.add(span):
-            if len(span) == 1:
-                scope[0].caption = scope[0].caption or heading.text
+            continue
+        if len(span) == 1:
+            scope[0].caption = scope[0].caption or heading.text
+            if not scope[0].label_text and heading.recurs:
+                scope[0].label = heading.text
+        if len(span) == 1 or schema.groups.add(span):
             for slot in scope:
                 slot.heading = slot.heading or heading.text.text
+
+
+def _post_process(schema: Schema, conditions: Sequence[Span]) -> None:
+    """The paper drops the rows that only save space. Here a group with no label needs a reason."""
+    slots, dom = schema.slots, schema.interface.dom
+    for span in _aria_groups(slots):
+        schema.groups.add(span)
+    related = [False] * len(slots)
+    for span in sorted(affinities(slots, conditions), key=len, reverse=True):
+        if not any(related[span.start : span.end]) and schema.groups.add(span):
+            related[span.start : span.end] = [True] * len(span)
+    for start, end in like_stretches(slots):
+        if not any(related[start:end]) and stands_apart(slots, start, end, dom):
+            schema.groups.add(Span(start, end))
+
+
+def _aria_groups(slots: Sequence[Slot]) -> Iterator[Span]:
+    for _, run in groupby(range(len(slots)), key=lambda place: slots[place].first.group):
+        places = list(run)
+        first = slots[places[0]]
+        if first.first.group_label and len(places) < len(slots):
+            label = Text.unseen(first.first.group_label, first.order, first.first.group)
+            yield Span(places[0], places[-1] + 1, label)

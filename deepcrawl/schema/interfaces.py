@@ -130,11 +130,16 @@ def _share_out_texts(interfaces: list[Interface], page: Snapshot, dom: Dom) -> N
         for near in {owners[order] for order in field_orders[max(0, place - 1) : place + 1]}:
             if dom.contains(near.container, text.element):
                 shares[near].append(text)
-    visible = [text for text in texts if text.box and text.has_words]
+    owned = {text for share in shares.values() for text in share}
+    visible = [text for text in texts if text.box and text.has_words and text not in owned]
     orders = [text.order for text in visible]
     for each in interfaces:
         each.texts = shares[each]
         starts = [text.order for text in each.texts[:1]] + [n for n, _ in each.fields[:1]]
         if starts:
             place = bisect_left(orders, min(starts))
-            each.context = visible[max(0, place - _CONTEXT_TEXTS) : place]
+            # What stands before another form's field speaks of that form.
+            earlier = bisect_left(field_orders, min(starts))
+            floor = field_orders[earlier - 1] if earlier else -1
+            near = visible[max(0, place - _CONTEXT_TEXTS) : place]
+            each.context = [text for text in near if text.order > floor]

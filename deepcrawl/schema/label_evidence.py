@@ -51,6 +51,7 @@ class LabelEvidence:
         self._untie_wrong_labels()
         self._marked = {text for slot in self._slots for text in slot.marked}
         self._fields_in = Counter(e for s in self._slots for e in self._dom.lineage(s.element))
+        self._texts_in = Counter(e for t in self._texts for e in self._dom.lineage(t.element))
         self._wording = {text: wording(text) for text in self._texts}
         self._trailing_ticks = self._ticks_after_their_texts()
         self._parallel = self._parallel_runs()
@@ -128,7 +129,12 @@ class LabelEvidence:
         # Whatever a <label> says, it is a label.
         tied = slot.marked[:1] == [text] and not text.heading
         features = ({"text": 1.0} if tied else self._wording[text]) | _geometry(slot, candidate)
-        features |= self._source(slot, place, text) | self._markup(slot, text)
+        features |= self._markup(slot, text) | self._row(place, candidate)
+        placed = candidate.rank == 0 and candidate.side in ("left", "above")
+        if placed and text.order > slot.last_order:
+            features["source: placed by styles"] = 1
+        else:
+            features |= self._source(slot, place, text)
         if slot in self._parallel:
             features[f"{'its' if self._parallel[slot] is text else 'another'} place in a row"] = 1
         if _shares_a_word(slot, text):
@@ -142,6 +148,25 @@ class LabelEvidence:
         if slot.is_tick_box and ("long" in features or "sentence" in features):
             features["long, for a tick box"] = 1
         return features
+
+    def _row(self, place: int, candidate: Candidate) -> Features:
+        """In '[ ] Adults' over '[ ] Children', each text belongs to the field on its left."""
+        text, following = candidate.text, bisect_left(self._slot_orders, candidate.text.order)
+        if not following or not text.box or text.text.endswith(":"):
+            return {}
+        row = [
+            each
+            for each in self._slots[following - 1 : following + 1]
+            if each.box and each.box.shares_row(text.box)
+        ]
+        if row != [self._slots[following - 1]] or row[0].is_tick_box:
+            return {}
+        if following - 1 != place:
+            return {"trails another field": 1}
+        earlier = bisect_left(self._text_orders, row[0].order)
+        box = self._texts[earlier - 1].box if earlier else None
+        starts = candidate.rank == 0 and not (box and box.shares_row(text.box))
+        return {"ends a row that the field starts": 1} if starts else {}
 
     def _source(self, slot: Slot, place: int, text: Text) -> Features:
         texts_between = bisect_left(self._text_orders, text.order) - bisect_left(
@@ -177,6 +202,8 @@ class LabelEvidence:
         nearest = next(filter(None, map(self._fields_in.get, self._dom.lineage(text.element))), 0)
         if shared == 1 and len(self._slots) > 1:
             features["alone with the field"] = 1
+            if self._texts_in[self._dom.common(slot.element, text.element)] == 1:
+                features["the only text with the field"] = 1
         if nearest < shared:
             features["nearer to other fields in the markup"] = 1
         elif shared > 1 and text.heading:

@@ -15,7 +15,7 @@ _DATES = DATE_PARTS | {DataType.DATE}
 # What a phrase counts for, by where it stands.
 _LABEL, _NAME, _PROMPT, _GROUP, _OPTIONS = 3.0, 2.0, 2.0, 2.0, 3.0
 _ENOUGH = 1.5
-_ENOUGH_FOR_A_PROFILE = 3.0
+_ENOUGH_FOR_A_PROFILE = 3.2
 _PAGE_TEXT_READ = 20_000
 
 
@@ -39,6 +39,9 @@ def best_profile(form: Form, page_text: str, profiles: Iterable[Profile]) -> Pro
     text = f"{form.title} {form.action} {page_text[:_PAGE_TEXT_READ]}"
     asked = [_fields_by_concept(form, profile) for profile in profiles]
 
+    # The page's words alone decide only for a form of one box, which has nothing else to show.
+    most = 4 if sum(field.role is Role.FILTER for field in form.fields) == 1 else 3
+
     def fit(place: int) -> float:
         # A field that several subjects explain, such as a price or a place, tells little.
         shares = (
@@ -49,7 +52,7 @@ def best_profile(form: Form, page_text: str, profiles: Iterable[Profile]) -> Pro
             for keys in asked[place].values()
         )
         of_form = sum(share**2 for share in shares)
-        of_page = min(3, len(_phrases(profiles[place].words).within(text)))
+        of_page = min(most, len(_phrases(profiles[place].words).within(text)))
         return (of_form + of_page) if of_page or of_form >= 3 else 0
 
     best = max(range(len(profiles)), key=fit, default=None)
@@ -58,8 +61,15 @@ def best_profile(form: Form, page_text: str, profiles: Iterable[Profile]) -> Pro
 
 def _fields_by_concept(form: Form, profile: Profile) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
+    # A range of dates is what a register of past filings asks for, whatever its subject.
+    periods = {
+        field.key
+        for field in form.fields
+        if field.bound and field.data_type in _DATES - _QUANTITIES
+    }
     for key, concept in concepts_of(form, profile).items():
-        found.setdefault(concept, set()).add(key)
+        if key not in periods:
+            found.setdefault(concept, set()).add(key)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -92,7 +93,11 @@ def _presentation(slot: Slot) -> Role | None:
     if slot.control is Control.TEXT:
         return None
     options = [_option_cues(option) for option in _sample(slot)]
-    if "sort" in cues or "sort_name" in name or (slot.is_tick_box and _turns_the_order(slot)):
+    if (
+        "sort" in cues
+        or ("sort_name" in name and _may_sort(slot, options))
+        or (slot.is_tick_box and _turns_the_order(slot))
+    ):
         return Role.SORT
     if len(options) > 1 and _share(options, {"sort_option", "direction"}) >= 0.5:
         return Role.SORT
@@ -100,6 +105,14 @@ def _presentation(slot: Slot) -> Role | None:
     if len(whole) > 1 and _share(whole, {"layout_option"}) == 1 and not slot.first.multiple:
         return Role.LAYOUT
     return None
+
+
+def _may_sort(slot: Slot, options: Sequence[Cues]) -> bool:
+    """A list labelled 'Order' or 'Direction' may be data: primates, northbound."""
+    if not slot.label or _share(options, {"sort_option", "direction", "scope"}):
+        return True
+    lists = vocabulary("fields")
+    return any(lists.within(option.text) & {"date", "money", "year"} for option in _sample(slot))
 
 
 def _turns_the_order(slot: Slot) -> bool:
@@ -125,7 +138,7 @@ def _offers_page_sizes(slot: Slot, cues: Cues) -> bool:
     if "page_size" in offered:
         return True
     measures = slot.unit or slot.cues() & {"radius", "money", "number"}
-    is_round = all(size and (size % 5 == 0 or size % 4 == 0 or size % 3 == 0) for size in sizes)
+    is_round = math.gcd(*sizes) >= 3 and max(sizes) >= 2 * min(sizes) > 0
     return is_round and not measures and "page_size_hint" in cues | offered
 
 
@@ -143,9 +156,12 @@ def _is_operator(slot: Slot, beside_operand: bool) -> bool:
         return False
     if _share(options, _MATCHING | _LOGIC) >= 0.6 and not any(map(_has_digit, _sample(slot))):
         return True
+    scoped = _share(options, {"scope", "scope_widest"})
+    # A list labelled "Operator" or "Field" may be data: bus companies, sciences.
+    if slot.label and not scoped and not _share(options, _MATCHING | _LOGIC):
+        return False
     if "operator_name" in lists.equal(" ".join(words(slot.names)[-1:])) and beside_operand:
         return True
-    scoped = _share(options, {"scope", "scope_widest"})
     if slot.label and not _may_label_a_scope(slot):
         return False
     if scoped >= 0.5 or (beside_operand and scoped * len(options) >= 3):

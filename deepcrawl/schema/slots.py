@@ -34,6 +34,8 @@ class Slot:
     label: Text | None = None
     side: str = ""  # of the field, where its label is
     lent: bool = False  # its label went to its group
+    before: str = ""  # the text that leads up to it and labels nothing
+    after: str = ""  # likewise, after it on its row: a unit, a dash
     caption: Text | None = None  # a heading over this field alone
     heading: str = ""  # a text that names it beyond its label, such as its group's
     role: Role = Role.FILTER

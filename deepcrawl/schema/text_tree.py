@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from deepcrawl.models import score
 from deepcrawl.schema.cues import words
-from deepcrawl.schema.interfaces import Interface
+from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.label_evidence import Features, wording
 from deepcrawl.schema.model import Role
 from deepcrawl.schema.slots import Slot
@@ -18,6 +18,7 @@ from deepcrawl.schema.texts import Text
 from deepcrawl.schema.tokens import Box, Style
 
 _ALIGNED = 12
+_DOUBTFUL = -2.0  # below this score, no likeness to a heading makes a text one
 _BOUNDED_BY_MARKUP = {"opens its own element", "a table row of its own"}
 _TEXTS_BEFORE_A_FIELD = 4
 
@@ -30,6 +31,7 @@ class Heading:
     reach: int  # the end that the markup alone allows
     features: Features = field(default_factory=dict)
     score: float = 0
+    recurs: bool = False  # another heading has its style
 
     @property
     def span(self) -> Span:
@@ -37,19 +39,19 @@ class Heading:
 
 
 class TextTree:
-    """`slots` are in semantic order. `labels` are the texts already given to fields or groups."""
+    """`slots` are in semantic order; `labels` has the place of each label's first field."""
 
-    def __init__(self, interface: Interface, slots: Sequence[Slot], labels: Mapping[Text, int]):
-        self._dom = interface.dom
+    def __init__(
+        self, dom: Dom, slots: Sequence[Slot], labels: Mapping[Text, int], free: list[Text]
+    ) -> None:
+        self._dom = dom
         self._slots = slots
         self._labels = {place: text for text, place in labels.items()}
         self._label_styles = Counter(text.style for text in labels)
         self._reach: dict[int, int] = {}  # element: one past the last field inside it
         for place, slot in enumerate(slots):
             self._reach.update(dict.fromkeys(self._dom.lineage(slot.element), place + 1))
-        taken = {text for slot in slots for text in (*slot.option_texts, *slot.marked)}
-        free = [t for t in interface.texts if t.box and t.has_words and t not in taken]
-        self.candidates = self._candidates([text for text in free if text not in labels])
+        self.candidates = self._candidates(free)
 
     def _candidates(self, texts: list[Text]) -> list[Heading]:
         by_source = sorted(range(len(self._slots)), key=lambda place: self._slots[place].order)
@@ -97,6 +99,7 @@ class TextTree:
             "over fields alike": heading.reach > heading.start + 1
             and slot.stem == self._slots[heading.start + 1].stem,
             "before a control of the list": slot.role in (Role.SORT, Role.PAGE_SIZE),
+            "asks": text.text.endswith("?"),
             "exclaims": text.text.endswith("!"),
             "far above": slot.box.top - text.box.bottom > 120,
             "before a tick box": slot.is_tick_box,
@@ -128,7 +131,7 @@ class TextTree:
         """The headings in preorder, each scope cut at its neighbour and by its parent's."""
         for heading in self.candidates:
             heading.score = score(weights, heading.features)
-        headings = [heading for heading in self.candidates if heading.score > 0]
+        headings = self._top_level_and_alike()
         open_scopes: list[Heading] = []
         for heading in headings:
             open_scopes = [each for each in open_scopes if each.end > heading.start]
@@ -144,6 +147,20 @@ class TextTree:
         for heading in headings:
             heading.end = self._end_in_layout(heading)
         return [heading for heading in headings if heading.end > heading.start]
+
+    def _top_level_and_alike(self) -> list[Heading]:
+        """Those that score as headings, and the others of their style clusters (Rule 5)."""
+        clusters: dict[Style, list[Heading]] = defaultdict(list)
+        for heading in self.candidates:
+            if heading.text.style not in self._label_styles and heading.score > _DOUBTFUL:
+                clusters[heading.text.style].append(heading)
+        for cluster in clusters.values():
+            if len({each.start for each in cluster}) > 1 and any(
+                each.score > 0 for each in cluster
+            ):
+                for heading in cluster:
+                    heading.recurs, heading.score = True, max(heading.score, 0.01)
+        return [heading for heading in self.candidates if heading.score > 0]
 
     def _is_neighbour(self, outer: Heading, heading: Heading) -> bool:
         """Equations 1 and 2: a text of the same style ends a scope. So does a stronger (Rule 8)."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.dom import Dom
@@ -28,6 +28,11 @@ class Text:
     link: bool
     image: bool
 
+    @classmethod
+    def unseen(cls, text: str, order: int, element: int) -> Text:
+        """Words that only markup gives."""
+        return cls(text, None, Style(0, 0, "", "", "", ""), order, element, -1, "", False, False)
+
     @property
     def has_words(self) -> bool:
         return _WORD.search(self.text) is not None
@@ -49,7 +54,19 @@ def join_texts(tokens: Iterable[tuple[int, TextToken]], dom: Dom) -> list[Text]:
         else:
             last[token.box is None] = [(order, token)]
             runs.append(last[token.box is None])
-    return [_text(run, dom) for run in runs]
+    return [part for run in runs for part in _split_opener(_text(run, dom))]
+
+
+def _split_opener(text: Text) -> list[Text]:
+    """'Price: from' is two texts, the name of a range and the label of its first end."""
+    name, colon, rest = text.text.partition(": ")
+    if not colon or not vocabulary("fields").equal(rest) & {"opener", "between"}:
+        return [text]
+    first, second = replace(text, text=f"{name}:"), replace(text, text=rest)
+    if box := text.box:
+        cut = box.left + box.width * (len(name) + 1) // len(text.text)
+        first.box, second.box = box._replace(right=cut), box._replace(left=cut)
+    return [first, second]
 
 
 def _continues(before: TextToken, token: TextToken, dom: Dom) -> bool:
@@ -73,10 +90,10 @@ def _starts_afresh(before: TextToken, token: TextToken, dom: Dom) -> bool:
     if _is_mark(token) or _is_mark(before):
         return False
     lists, restyled = vocabulary("fields"), before.style != token.style
-    if dom.contains(before.element, token.element):
-        if "aside" in lists.within(dom.elements[token.element].names):
-            return True
-    elif token.label < 0 and _gap(before, token) > _WIDEST_SPACE:
+    nested = dom.contains(before.element, token.element)
+    if nested and "aside" in lists.within(dom.elements[token.element].names):
+        return True
+    if token.label < 0 and _gap(before, token) > _WIDEST_SPACE:
         return True
     if token.link and not before.link:
         return not _WORD.search(token.text) or "remark" in lists.equal(token.text)

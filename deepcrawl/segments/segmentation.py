@@ -30,7 +30,7 @@ def by_hmm(schema: Schema, model: TwoLayerHmm) -> list[Segment]:
 
 
 def by_tree(schema: Schema) -> list[Segment]:
-    return _segments(_with_stray_operators(_tree_conditions(schema)))
+    return _segments(_with_stray_operators(tree_conditions(schema)))
 
 
 def by_both(schema: Schema, model: TwoLayerHmm) -> list[Segment]:
@@ -38,7 +38,7 @@ def by_both(schema: Schema, model: TwoLayerHmm) -> list[Segment]:
 
     What it finds goes back into the tree, as operators and groups.
     """
-    conditions = _tree_conditions(schema)
+    conditions = tree_conditions(schema)
     if doubtful := _doubtful(conditions):
         _settle(schema, conditions, doubtful, model)
     return by_tree(schema)
@@ -91,7 +91,7 @@ def _known_positions(
     return known
 
 
-def _tree_conditions(schema: Schema) -> list[Condition]:
+def tree_conditions(schema: Schema) -> list[Condition]:
     """Each outermost condition of the tree, and each field outside one."""
     spans = list(schema.groups)
     outermost = {span.start: span for span in reversed(spans) if span.condition}
@@ -122,7 +122,12 @@ def _namer(slots: Sequence[Slot]) -> Slot | None:
 def _own_name(slot: Slot, group_label: Text | None) -> Text | None:
     if slot.role is Role.SORT:
         return slot.label or group_label
-    return slot.caption if slot.is_tick_box and slot.caption else slot.label
+    if slot.caption and slot.label:
+        # In "Language: dentists who speak [ ]", the nearer text is the paper's text operator.
+        names = slot.caption.text.endswith(":") and not slot.label.text.endswith(":")
+        if names or slot.is_tick_box:
+            return slot.caption
+    return slot.label
 
 
 def _takes_text(condition: Condition) -> bool:
