@@ -31,7 +31,8 @@ ROWS = (
 
 def generated(fields: int, seed: int = 0) -> str:
     """A search form with about that many fields."""
-    choose, rows = random.Random(seed).choice, []
+    choose = random.Random(seed).choice
+    rows: list[str] = []
     while fields > 0:
         rows.append(choose(ROWS).format(n=len(rows)))
         fields -= rows[-1].count(" name=")
@@ -71,7 +72,12 @@ def growth(folder: Path) -> None:
 
 
 def inspect_rate(paths: list[Path]) -> None:
-    command = [Path(sys.executable).with_name("deepcrawl"), "inspect", "--json", *paths]
+    command = [
+        str(Path(sys.executable).with_name("deepcrawl")),
+        "inspect",
+        "--json",
+        *map(str, paths),
+    ]
     start = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     rate = len(paths) / (time.perf_counter() - start)

@@ -17,6 +17,7 @@ T = TypeVar("T")
 _REACH = {"left": 900, "above": 130, "right": 250, "below": 50}
 _CANDIDATES_A_SECTOR = 3
 _CELL_WIDTH, _CELL_HEIGHT, _MOST_CELLS = 400, 64, 40
+_MOST_IN_A_CELL = 60  # more boxes than this in a cell lie on top of each other
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,8 @@ class Grid(Generic[T]):
         self._cells: dict[tuple[int, int], list[tuple[Box, T]]] = defaultdict(list)
         for entry in entries:
             for cell in _cells(entry[0]):
-                self._cells[cell].append(entry)
+                if len(self._cells[cell]) < _MOST_IN_A_CELL:
+                    self._cells[cell].append(entry)
 
     def near(self, area: Box) -> dict[T, Box]:
         return {item: box for cell in _cells(area) for box, item in self._cells.get(cell, ())}

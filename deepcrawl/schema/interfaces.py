@@ -141,5 +141,5 @@ def _share_out_texts(interfaces: list[Interface], page: Snapshot, dom: Dom) -> N
             # What stands before another form's field speaks of that form.
             earlier = bisect_left(field_orders, min(starts))
             floor = field_orders[earlier - 1] if earlier else -1
-            near = visible[max(0, place - _CONTEXT_TEXTS) : place]
-            each.context = [text for text in near if text.order > floor]
+            before = visible[max(0, place - _CONTEXT_TEXTS) : place]
+            each.context = [text for text in before if text.order > floor]

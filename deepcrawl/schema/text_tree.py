@@ -18,6 +18,7 @@ from deepcrawl.schema.texts import Text
 from deepcrawl.schema.tokens import Box, Style
 
 _ALIGNED = 12
+_DEEPEST = 10  # headings inside one another
 _DOUBTFUL = -2.0  # below this score, no likeness to a heading makes a text one
 _BOUNDED_BY_MARKUP = {"opens its own element", "a table row of its own"}
 _TEXTS_BEFORE_A_FIELD = 4
@@ -141,6 +142,9 @@ class TextTree:
                         closed.end = heading.start
                     del open_scopes[depth:]
                     break
+            if len(open_scopes) == _DEEPEST:
+                heading.end = heading.start
+                continue
             if open_scopes:
                 heading.end = min(heading.end, open_scopes[-1].end)
             open_scopes.append(heading)
