@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from deepcrawl import USER_AGENT
 from deepcrawl.settings import FEED_EXPORTERS
@@ -65,7 +65,7 @@ _COMPONENTS: dict[str, dict[str, Any]] = {
     "FEED_STORAGES": dict.fromkeys(("", "file"), "deepcrawl.feeds.storage.PublishedFile"),
     "FEED_EXPORTERS": FEED_EXPORTERS,
 }
-_CHATTY = ("scrapy", "scrapy-playwright", "asyncio", "filelock")
+_CHATTY = ("scrapy", "scrapy-playwright", "asyncio")
 _OURS = SETTINGS_PRIORITIES["addon"]
 
 
@@ -87,7 +87,6 @@ def is_set(settings: BaseSettings, name: str) -> bool:
 
 
 def merge(settings: BaseSettings, name: str, ours: dict[str, Any]) -> None:
-    stock = getattr(default_settings, name, {})
-    given = {k: v for k, v in settings.getdict(name).items() if (k, v) not in stock.items()}
-    merged = stock | ours | given
-    settings.set(name, merged, max(settings.getpriority(name) or 0, _OURS))
+    """Add our entries to a dict setting. The user's own entries win."""
+    # One above: Scrapy applies the project's settings once more after a spider's.
+    settings.set(name, ours | settings.getdict(name), (settings.getpriority(name) or 0) + 1)

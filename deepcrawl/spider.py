@@ -26,6 +26,7 @@ from deepcrawl.items import records_in
 from deepcrawl.report.model import Report
 from deepcrawl.report.terminal import print_closing, show_progress, stderr
 from deepcrawl.runtime import Runtime
+from deepcrawl.store.database import DEFAULT_DIR
 from deepcrawl.store.run import Run
 
 
@@ -107,6 +108,7 @@ class DeepcrawlSpider(Spider):
 
     def _prepare(self, crawler: Crawler) -> None:
         settings = crawler.settings
+        self.state_folder = Path(settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
         self._dispatcher = Dispatcher(crawler, self.redeem)
         self._publisher = Publisher(crawler, self.report)
         crawler.signals.connect(self._finish, signals.engine_stopped)

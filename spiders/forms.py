@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,7 +19,6 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.report.terminal import stderr
 from deepcrawl.runtime import Runtime
 from deepcrawl.spider import DeepcrawlSpider
-from deepcrawl.store.database import DEFAULT_DIR
 from deepcrawl.store.run import Run
 
 _SAMPLES = (
@@ -49,8 +47,7 @@ class FormsSpider(DeepcrawlSpider):
         job, runtime = self.job, Runtime.of(self.crawler)
         runtime.pool.storage_state = self._login
         sites = job.sites or self._samples()
-        folder = Path(self.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
-        self.run = Run(folder, self.name, job.id, job.arguments, job.scope.today)
+        self.run = Run(self.state_folder, self.name, job.id, job.arguments, job.scope.today)
         budget = Budget(job, sites, runtime.policy.requests)
         context = Context(job, runtime, dispatcher, self.run, budget, self.report)
         await crawl(context, sites, self.settings.getint("DEEPCRAWL_SITES", 100))

@@ -18,7 +18,7 @@ def read_login(path: str, site: Site) -> dict[str, Any]:
         raise InputError(f"The login file {path} cannot be read: {error.strerror}.") from None
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
-            f"The login file {path} is no Playwright storage state. `deepcrawl login URL` makes one."
+            f"The login file {path} is no browser state. `deepcrawl login URL` makes one."
         ) from None
     if not state["cookies"] and not state["origins"]:
         raise InputError(f"The login file {path} holds nothing for {site.name}.")

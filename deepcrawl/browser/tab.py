@@ -35,6 +35,7 @@ class Tab:
         self.frame: Frame = page.main_frame  # where the last answer showed
         self.complaint = ""  # why the browser would not send the form
         self.broken = False
+        self.left_by: object = None  # whoever may use the page on show again without a load
         self._useless: list[str] = []  # jobs that ran on and on and brought nothing
         self._navigated: list[Frame] = []
         page.on("framenavigated", lambda frame: self._navigated.append(frame))
@@ -65,6 +66,7 @@ class Tab:
     async def reset(self) -> None:
         """Before a load: forget the last page, and close what it opened."""
         self.frame = self.page.main_frame
+        self.left_by = None
         self.traffic.clear()
         self.permit.clear()
         self.complaint = ""

@@ -57,9 +57,10 @@ class Frontier:
             if not self._inside(link.url):
                 if link.score >= LIKELY:
                     self.outside.append(link.url)
-            elif key not in self._seen and len(self._waiting) < _MAX_WAITING * (1 + link.score):
-                if key not in self._waiting or link.score > self._waiting[key].score:
-                    self._waiting[key] = link
+            elif key in self._waiting:
+                self._waiting[key] = max(self._waiting[key], link, key=self._priority)
+            elif key not in self._seen and (len(self._waiting) < _MAX_WAITING or link.score > 0):
+                self._waiting[key] = link
 
     def pop(self, at_least: float, *, last_resort: bool) -> Link | None:
         open_links = [
@@ -133,8 +134,7 @@ def _acts(element: Element, said: str) -> bool:
         phrases("links", "writing").within(said)
         or any(element.get(name) is not None for name in _ACTING_ATTRIBUTES)
         or "confirm" in (element.get("onclick") or "")
-        or "nofollow" in (element.get("rel") or "")
-        and not _is_search(said)
+        or ("nofollow" in (element.get("rel") or "") and not _is_search(said))
     )
 
 

@@ -37,9 +37,18 @@ class Sighting:
         return len(filters) == 1 and filters[0].control is Control.TEXT
 
     @property
-    def target(self) -> tuple[str, str, tuple[tuple[str, str], ...]]:
-        """Two forms with one target search the same data."""
-        return self.form.method, path_of(self.form.action), _settings(self.form)
+    def shape(self) -> tuple[str, ...]:
+        return _shape(self.form)
+
+    def shares_target(self, other: Sighting) -> bool:
+        """Whether both are sent to one place, with nothing hidden to choose different data."""
+        mine, theirs = dict(_settings(self.form)), dict(_settings(other.form))
+        return (
+            self.form.index is not None
+            and self.form.method == other.form.method
+            and path_of(self.form.action) == path_of(other.form.action)
+            and all(theirs.get(name, value) == value for name, value in mine.items())
+        )
 
 
 def path_of(url: str) -> str:
@@ -49,14 +58,18 @@ def path_of(url: str) -> str:
 
 def form_id(site_name: str, form: Form, page_url: str) -> str:
     """The same wherever the form stands, whatever its tokens."""
-    names = sorted(f.name or f.label or "" for f in form.fields if f.visible)
-    to_own_page = path_of(form.action) == urlsplit(without_secrets(page_url)).path
-    # A login box or a header's search box may post to whichever page shows it.
-    roaming = to_own_page and (form.kind is not Kind.SEARCH or form.index is None or len(names) < 2)
-    action = "" if roaming else path_of(page_url if to_own_page else form.action)
-    settings = _settings(form) if form.kind is Kind.SEARCH else ()
+    names, searches = _shape(form), form.kind is Kind.SEARCH
+    action = path_of(page_url if form.index is None else form.action)
+    # A login box may post to whichever page shows it, and a header's scripted box to none.
+    if not searches or (form.index is None and len(names) == 1):
+        action = ""
+    settings = _settings(form) if searches else ()
     named = repr((site_name, form.kind.value, form.method, action, names, settings))
     return blake2b(named.encode(errors="replace"), digest_size=4).hexdigest()
+
+
+def _shape(form: Form) -> tuple[str, ...]:
+    return tuple(sorted(f.name or f.label or f.placeholder for f in form.fields if f.visible))
 
 
 def _settings(form: Form) -> tuple[tuple[str, str], ...]:
@@ -80,13 +93,13 @@ def signatures(document: Document) -> set[tuple[str, ...]]:
         if (control.get("type") or "").lower() not in _NO_INPUT:
             form = next(control.iterancestors("form"), None)
             groups.setdefault(form, []).append(control.get("name") or control.get("id") or "")
-    return {(_action(document, form, names), *sorted(set(names))) for form, names in groups.items()}
+    return {(_action(document, form), *sorted(set(names))) for form, names in groups.items()}
 
 
-def _action(document: Document, form: Element | None, names: list[str]) -> str:
-    action = path_of(document.absolute((form.get("action") or "") if form is not None else ""))
-    logs_in = form is not None and form.find(".//input[@type='password']") is not None
-    return "" if logs_in or (len(names) < 2 and action == path_of(document.url)) else action
+def _action(document: Document, form: Element | None) -> str:
+    if form is None or form.find(".//input[@type='password']") is not None:
+        return ""
+    return path_of(document.absolute(form.get("action") or document.url))
 
 
 def is_shell(document: Document) -> bool:

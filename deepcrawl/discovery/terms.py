@@ -45,8 +45,8 @@ def terms_on(document: Document) -> Terms | None:
             boxes = [box for box in block.iter("input") if box.get("type") == "checkbox"]
             ticks = boxes and phrases("links", "accept").within(text)
             if phrases("links", "terms").within(text) and (accepts or ticks):
-                actions = (*(Check(xpath_of(box)) for box in boxes), Click(xpath_of(control)))
-                return Terms(document.url, _fullest(block), actions)
+                actions: list[Action] = [Check(xpath_of(box)) for box in boxes]
+                return Terms(document.url, _fullest(block), (*actions, Click(xpath_of(control))))
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from deepcrawl.errors import FetchError
 from deepcrawl.harvest.browser_results import BrowserResults, Payload
@@ -43,7 +44,8 @@ class Backend:
 
     async def attach(self, results: BrowserResults) -> None:
         """Find the payloads that hold the page's new rows, and learn from them."""
-        rows, raw = results.listing.rows, []
+        rows = results.listing.rows
+        raw: list[Any] = []
         calls = [e for e in await results.exchanges() if not e.is_document and e.status == 200]
         if rows and calls and self.decoder is None and self._search_trials:
             self._search_trials -= 1

@@ -69,8 +69,12 @@ class Operator:
     async def look_up(self, visit: Visit, lookup: Lookup) -> Options:
         form = self._recipe.form
         chosen = tuple(pair for pair in lookup.values if pair[0] != lookup.suggest)
-        page = await self._open(visit)
-        tab = (await page.act(*filling(form, self._reset(chosen), self._picked))).tab
+        tab = await visit.tab()
+        if tab.left_by is not self:  # else it still shows the form, as the last lookup left it
+            await self._open(visit)
+        for action in filling(form, self._reset(chosen), self._picked):
+            await tab.perform(action)
+        tab.left_by = self
         if lookup.suggest:
             box = next(field for field in form.fields if field.key == lookup.suggest)
             return {
@@ -89,10 +93,10 @@ class Operator:
     async def _open(self, visit: Visit) -> BrowserPage:
         load, form = Load(self._recipe.url), self._recipe.form
         page = await self._past_terms(await visit.browse(load))
-        if not page.select(form.xpath) and " >> " not in form.xpath:
-            if not await page.tab.changes(requests_only=False):
-                # The form may be only for visitors who came in by the front door.
-                page = await self._past_terms(await page.act(Load(visit.site.url), load))
+        missing = not page.select(form.xpath) and " >> " not in form.xpath
+        if missing and not await page.tab.changes(requests_only=False):
+            # The form may be only for visitors who came in by the front door.
+            page = await self._past_terms(await page.act(Load(visit.site.url), load))
         check_status(page.status, page.url)
         if not self._seen_blank:
             self._seen_blank = True

@@ -147,17 +147,17 @@ class Queries:
         given, names = self._context.job.key, {column.name for column in listing.columns}
         stored = self._context.run.earlier_recipe(self._recipe.id).get("key")
         if stored and not given and not stored["given"] and names >= set(stored["columns"]):
-            return Key(**{n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()})
+            return Key(**stored | {name: tuple(stored[name]) for name in ("columns", "dropped")})
         key = choose_key(listing, given, {field.name for field in self._recipe.form.fields} - {""})
         return replace(key, shows_date=shows_date(listing.rows, query.occasion))
 
     def _judge_trial(self, listing: Listing, label: dict[str, str], keywords: bool) -> None:
+        """A form whose rows so far are all known goes on only if it may still hold more."""
         if self.on_trial and listing.rows and not self._report.records:
-            total = listing.total
-            same_count = total and total.exact and total.count == len(self._ledger) and not label
-            self._dropped |= bool(same_count) or (
-                keywords and self.rows_seen >= _KEYWORD_TRIAL_ROWS
-            )
+            total, known = listing.total, len(self._ledger)
+            no_larger = total is not None and total.exact and total.count <= known and not label
+            enough = _KEYWORD_TRIAL_ROWS if keywords else 2 * known
+            self._dropped |= no_larger or self.rows_seen >= enough
 
     def _records(self, entered: Entered, page: PageEntry, label: dict[str, str]) -> RecordPage:
         source = {

@@ -66,7 +66,7 @@ def steady_cells(listing: Listing) -> list[tuple[str, ...]]:
 
 
 def mark(listing: Listing) -> Hashable:
-    """Equal for two pages with the same rows. Links may differ on every load, so they are left out."""
+    """Equal for two pages with the same rows. Links are left out: they may never repeat."""
     names = [c.name for c in listing.columns if not (c.volatile or c.link or c.image)]
     return hash("".join(row[name] for row in listing.rows for name in names))
 

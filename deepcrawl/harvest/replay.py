@@ -1,4 +1,4 @@
-"""Sends a form's queries over plain HTTP, once that has been shown to give what the browser shows."""
+"""Sends a form's queries over plain HTTP, once that has matched what the browser shows."""
 
 from __future__ import annotations
 

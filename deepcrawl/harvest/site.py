@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from dataclasses import replace
 
 from deepcrawl.discovery.sightings import Sighting, path_of
@@ -20,6 +21,7 @@ from deepcrawl.schema.model import Kind
 logger = logging.getLogger(__name__)
 
 _SITE_WIDE = 3  # pages that show one box
+_FRUITLESS_TWINS = 2
 
 
 class SiteHarvest:
@@ -29,6 +31,7 @@ class SiteHarvest:
         self._site = site
         self._ledger = ledger
         self._harvested: list[tuple[Sighting, FormHarvest]] = []
+        self._fruitless: Counter[tuple[str, ...]] = Counter()
         self._misfit: InputError | None = None  # the user's values name no field of a form
 
     async def run(self) -> None:
@@ -105,13 +108,17 @@ class SiteHarvest:
     def _why_not_again(self, sighting: Sighting) -> str:
         if self._context.job.forms:
             return ""
+        if sighting.keywords_only and self._fruitless[sighting.shape] >= _FRUITLESS_TWINS:
+            return "the same box added no record on other pages"
         for earlier, harvest in self._harvested:
             if not harvest.report.records:
                 continue
+            if not sighting.filters:
+                return "it only sorts or arranges a list"
             if sighting.keywords_only and len(sighting.pages) >= _SITE_WIDE:
                 return f"it is the whole site's keyword box, and the form {earlier.id} gave records"
             complete = harvest.report.verdict.status is Status.COMPLETE
-            if sighting.target == earlier.target and (complete or sighting.keywords_only):
+            if sighting.shares_target(earlier) and (complete or sighting.keywords_only):
                 return f"it searches the same data as the form {earlier.id}"
         return self._context.budget.spent(self._site) if self._harvested else ""
 
@@ -137,6 +144,7 @@ class SiteHarvest:
         ]
         self._report.forms.append(harvest.report)
         await harvest.run(planner, bool(complete) and not self._context.job.forms)
+        self._fruitless[sighting.shape] += not harvest.report.records
         if harvest.repeats_earlier_form:
             self._report.forms.remove(harvest.report)
             self._leave(sighting, f"it shows the same records as the form {complete[0].id}")
@@ -171,6 +179,6 @@ def _unfiltered(sighting: Sighting, searches: list[Sighting]) -> Sighting | None
     for other in searches:
         same_place = path_of(other.url) == path_of(sighting.url) and pairs(other) < pairs(sighting)
         shared = names & {field.name for field in other.form.fields}
-        if same_place and other.target[:2] == sighting.target[:2] and 2 * len(shared) > len(names):
+        if same_place and other.shares_target(sighting) and 2 * len(shared) > len(names):
             return other
     return None

@@ -130,10 +130,11 @@ class Examples:
         atoms: dict[tuple[str, ...], dict[Pointer, list[Format]]] = {}
         for (pointer, form), outputs in self._outputs.items():
             texts = tuple(text for i in group if (text := outputs[i]) is not None)
-            if len(texts) == len(group) and all(map(str.__contains__, wanted, texts)):
-                # One letter that never changes is more likely chance than cause.
-                if len(set(texts)) > 1 or len(texts[0]) > 1 or texts[0] == wanted[0] != "":
-                    atoms.setdefault(texts, {}).setdefault(pointer, []).append(form)
+            if len(texts) < len(group) or not all(map(str.__contains__, wanted, texts)):
+                continue
+            # One letter that never changes is more likely chance than cause.
+            if len(set(texts)) > 1 or len(texts[0]) > 1 or texts[0] == wanted[0] != "":
+                atoms.setdefault(texts, {}).setdefault(pointer, []).append(form)
         longest_first = sorted(atoms, key=lambda texts: -sum(map(len, texts)))
         stack: list[tuple[tuple[str, ...], Program]] = [(tuple(wanted), [])]
         tried: set[tuple[str, ...]] = set()

@@ -51,9 +51,9 @@ class Continuation:
         found = list(leaves(data)) if data is not None else []
         more = next((p for p, value in found if value is True and _says_more(p)), None)
         for pointer, value in found:
-            if isinstance(value, str) and "?" in value and _linked(first, value) is not None:
-                if _linked(first, value).sent().url == second.sent().url:  # type: ignore[union-attr]
-                    return cls(second, {}, {}, pointer, more)
+            linked = _linked(first, value) if "?" in str(value) else None
+            if linked and linked.sent().url == second.sent().url:
+                return cls(second, {}, {}, pointer, more)
         rules: dict[Address, _Counter | _Cursor] = {}
         added = {}
         for address in first.differences(second):
@@ -62,8 +62,8 @@ class Continuation:
                 str(address[-1])
             )
             counter = _counter(before, after, rows)
-            rule = counter if positional else None
-            if rule := rule or _cursor(after, payload, data, found) or counter:
+            cursor = None if positional and counter else _cursor(after, payload, data, found)
+            if rule := cursor or counter:
                 rules[address] = rule
             elif first.get(address) is ABSENT:
                 added[address] = second.get(address)

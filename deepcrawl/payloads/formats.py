@@ -48,6 +48,10 @@ def _plain(value: Any) -> str:
     return str(value).lower()
 
 
+def _joined(values: list[Any], glue: str) -> str:
+    return glue.join(map(_plain, values))
+
+
 _TEXTS: tuple[Format, ...] = (
     _plain,
     lambda value: _plain(value).upper(),
@@ -59,7 +63,7 @@ _TEXTS: tuple[Format, ...] = (
     lambda value: value[:5],  # the hours and minutes of a time
 )
 _LISTS: tuple[Format, ...] = (
-    *(lambda value, glue=glue: glue.join(map(_plain, value)) for glue in (", ", " ", "; ", "")),  # type: ignore[misc]
+    *(partial(_joined, glue=glue) for glue in (", ", " ", "; ", "")),
     lambda value: str(len(value)),
 )
 

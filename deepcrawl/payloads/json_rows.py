@@ -154,9 +154,8 @@ class JsonRows:
 
     def _learn_envelope(self, data: Any, shown: Listing) -> None:
         # An empty list needs no words: a page that adds nothing to its list says none.
-        answer = Answer.NONE if shown.answer is Answer.UNREADABLE else shown.answer
-        if at(data, self._pointer) is None:
-            answer = shown.answer
+        empty = shown.answer is Answer.UNREADABLE and at(data, self._pointer) == []
+        answer = Answer.NONE if empty else shown.answer
         self._envelopes[self._envelope(data)] = replace(shown, answer=answer, rows=[])
         if shown.total and shown.rows:
             holding = [

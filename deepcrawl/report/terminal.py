@@ -99,7 +99,9 @@ def _table(forms: list[FormReport]) -> Table:
         status = form.verdict.status
         table.add_row(
             form.id,
-            Text.assemble(plain(form.title[:40]), "  ", plain(form.url.partition("://")[2], "dim")),
+            Text.assemble(
+                plain(form.title[:40]), "  ", plain(form.url.partition("://")[2][:60], "dim")
+            ),
             *(f"{count:,}" for count in (form.queries, form.pages, form.records)),
             Text("…") if form.judge else Text(status.value, _COLOURS[status]),
         )

@@ -11,7 +11,9 @@ from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Control, DataType, Field, Form, Role
 
 
-def filling(form: Form, values: Values, picked: Set[str] = frozenset()) -> Iterator[Action]:
+def filling(
+    form: Form, values: Values, picked: Set[str] = frozenset()
+) -> Iterator[Click | Fill | Choose | Check]:
     """`picked` are the keys of boxes that want one of their suggestions."""
     fields = {field.key: field for field in form.fields}
     opened = set()
