@@ -66,6 +66,8 @@ class Chooser:
         scores = {c: c.score - _STALE * (c in stale) for c in candidates}
         best = _widest(max(scores, key=scores.__getitem__), scores)
         if present.records:
+            if any(c.region.records[0][0].element in present.elements for c in stale):
+                present = present._replace(firm=False)
             return best.region if _improves(best, scores, present) else None
         around = Surroundings(document, _members(best.region), self.usual_lines)
         if best in stale and (around.notices or present.experienced):
@@ -121,7 +123,9 @@ def _widest(best: Ranked, scores: dict[Ranked, float]) -> Ranked:
         for other, score in scores.items()
         if score > scores[best] - _FOR_MORE_RECORDS
         and other.region.extent == best.region.extent
-        and len(other.region.records) <= 1.5 * len(starts) + 1
+        and (
+            len(other.region.records) <= 1.5 * len(starts) + 1 or other.features["likeness"] > 0.85
+        )
         and starts < {record[0] for record in other.region.records}
     ]
     return max(wider, key=scores.__getitem__, default=best)

@@ -138,7 +138,7 @@ def _new_slot(parts: list[Part], terms: Terms, covered: bool) -> Slot:
     several = fmean(sum(bool(member.text) for member in found) > 1 for found in inner) > 0.3
     worded = fmean(any(member.tag == TEXT for member in found) for found in inner) > 0.3
     slot.split = True
-    slot.whole = headed or (several and worded and not covered)
+    slot.whole = headed or first.tag in HEADINGS or (several and worded and not covered)
     return slot
 
 
@@ -169,15 +169,23 @@ def _is_composite(parts: list[Part], texts: list[str], terms: Terms) -> bool:
     several = fmean(_count_values(value, terms) > 1 for value in values)
     if first.tag in (CELL, FIELD):
         return several > 0.5 and not _is_uniform(values)
+    one_line = sum(part.tag == LINE for part in first.walk()) < 2
+    linked = all(any(p.tag == "a" and p.text == v.text for p in v.walk()) for v in values)
+    if (first.tag in HEADINGS or linked) and one_line and _is_uniform(values, ignored="a"):
+        return False
     if not any(texts):
         return fmean(sum(p.tag in ("a", "img") for p in v.walk()) > 2 for v in values) > 0.5
     return several > (0.3 if first.tag in HEADINGS or first.tag == "a" else 0.1)
 
 
-def _is_uniform(values: list[Part]) -> bool:
+def _is_uniform(values: list[Part], ignored: str = "") -> bool:
     """Plain lines, as in an address, or a list of any length: one value under one heading."""
     holders = [
-        [variant(p) for p in value.walk() if p.element is not None and p is not value and p.text]
+        [
+            variant(p)
+            for p in value.walk()
+            if p.element is not None and p is not value and p.text and p.tag != ignored
+        ]
         for value in values
     ]
     names = {name for found in holders for name in found}

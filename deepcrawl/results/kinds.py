@@ -9,9 +9,10 @@ from deepcrawl.lexicon import fold, phrases, table
 
 _SIGN = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺₴₪฿₫]|USD|EUR|GBP|CHF|CAD|AUD|[NSD][OEK]K|kr\.?|zł|Kč|руб\.?|円|元)"
 _NUMBER = r"[-+−]?\d[\d.,' ]*"
+_NUMERIC_DATE = r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2})"
 _PATTERNS = {
     "price": rf"{_SIGN} ?{_NUMBER}(?: ?[A-Z]{{2,3}})?\*?|{_NUMBER}(?:,-)? ?{_SIGN}(?: ?\d\d)?\*?",
-    "date": r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2})(?:[ T,]+\d\d?:\d\d.{0,12})?",
+    "date": rf"{_NUMERIC_DATE}(?:[ T,]+\d\d?:\d\d.{{0,12}})?",
     "time": r"\d\d?:\d\d(?::\d\d)?(?: ?[apAP]\.?[mM]\.?)?",
     "number": r"[-+−]?\d+(?:[.,]\d+)*",
     "email": r"[\w.+-]+@[\w-]+\.[\w.-]+",
@@ -20,6 +21,20 @@ _PATTERNS = {
 }
 _KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
 _LONGEST = 200
+
+
+def embedded_patterns() -> list[str]:
+    """Regular expressions for a date and a price among other words."""
+    months = "|".join(sorted({name[:3] for name in table("values")["months"]}))
+    month = rf"(?i:{months})[^\W\d]{{0,7}}\.?"
+    day = r"\d\d?(?:st|nd|rd|th|\.)?"
+    written = rf"\b(?:{day} (?:de )?{month},? (?:de )?|{month} {day},? )\d{{4}}"
+    clock = r"(?:,? (?:at |- )?\d\d?:\d\d(?::\d\d)?(?: ?[apAP][mM])?)?"
+    date = rf"(?:{written}|(?<![\d./-]){_NUMERIC_DATE}(?![\d/-])){clock}"
+    return [
+        date,
+        r"[A-Z]{0,2}[$€£¥₹]\s?\d(?:[\d.,]*\d)?(?![\w])|(?<![\d.,] )(?<![\d.,])\d[\d.,]* ?[€₽円]",
+    ]
 
 
 def kind_of(text: str) -> str:
@@ -40,7 +55,7 @@ def _is_age(text: str) -> bool:
 
 def is_single_value(text: str) -> bool:
     """Whether it is one value however the markup cuts it, as a price with raised cents is."""
-    kind = kind_of(text)
+    kind = kind_of(text.rstrip(" -–"))
     if kind == "price":
         return not re.search(r"[.,]\d\d \d", text)
     return kind in ("date", "time", "email", "address")

@@ -35,8 +35,12 @@ _LONGEST = 60
 @dataclass
 class NewColumn:
     role: str  # "text", "link", "links", "image", or the number of a pattern's group
-    texts: list[str]
+    by_row: dict[int, str]
     places: list[Place]
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self.by_row.values())
 
 
 @dataclass
@@ -48,26 +52,34 @@ class Namer:
     profile: Profile | None
     earlier: list[Row] = field(default_factory=list)  # the page as another layout read it
 
-    def name(self, slots: Slot, new: dict[tuple[Slot, str], NewColumn], rows: int) -> None:
+    def name(
+        self,
+        slots: Slot,
+        new: dict[tuple[Slot, str], NewColumn],
+        filled: dict[str, set[int]],
+        rows: int,
+    ) -> None:
+        """Name the new columns. `filled` has the rows in which each named one has a value."""
         used = {name for slot in slots.walk() for name in slot.columns.values()}
         known = {column.name for column in self.columns}
-        scores = {slot: _title_score(c, rows) for (slot, role), c in new.items() if role == "text"}
-        title = max(filter(scores.get, scores), key=scores.__getitem__, default=None)
+        titles = _titles({s: c for (s, role), c in new.items() if role == "text"}, filled, rows)
         order = {slot: index for index, slot in enumerate(slots.walk())}
         for slot, role in sorted(new, key=lambda k: (order[k[0]], k[1] != "text", k[1])):
             column = new[slot, role]
+            labelled = bool(_label(column.places[0].parts[0]))
             if role in _SUFFIXES:
                 wanted = _address_name(column, slot.columns.get("text", ""))
             else:
-                is_title = slot is title and role == "text" and "title" not in used
-                wanted = self._text_name(column, is_title)
-            # Another layout's column is shared by its meaning or its values, never by chance.
-            labelled = bool(_label(column.places[0].parts[0]))
-            vague = {name for name in known if not labelled and _VAGUE.fullmatch(name)}
-            name = self._earlier_name(column, used) or _unused(wanted, used | vague)
+                wanted = self._text_name(column, is_title=slot in titles and role == "text")
+            # Slots share a column by their meaning or their values, never by chance.
+            taken = {name for name in known | used if not labelled and _VAGUE.fullmatch(name)}
+            taken |= {name for name, held in filled.items() if not held.isdisjoint(column.by_row)}
+            name = self._earlier_name(column, used) or _unused(wanted, taken)
             slot.columns[role] = name
+            filled.setdefault(name, set()).update(column.by_row)
             used.add(name)
             if name not in known:
+                known.add(name)
                 volatile = role not in _SUFFIXES and is_volatile(
                     wanted, labelled, column.texts, rows
                 )
@@ -103,6 +115,9 @@ class Namer:
             or ("description" if fmean(map(len, texts)) > 80 else "text")
         )
         above = _labelled(first)
+        if not whole and first.slot.pattern.startswith(".*"):  # "RRP £24.99" gives rrp_price
+            above = first.slot.columns.get("text", "").replace("text", "").strip("_0123456789")
+            name = "value" if name == above else name
         return f"{above}_{name}" if above and not name.startswith(above) else name
 
     def _concept(self, texts: list[str]) -> str:
@@ -169,7 +184,7 @@ def _carriers(place: Place) -> Iterator[Part]:
 
 def _attribute(carriers: list[Part], *names: str) -> str:
     found = (p.element.get(name) for p in carriers if p.element is not None for name in names)
-    return snake_case(next(filter(None, found), ""))
+    return snake_case(next((name for name in found if name and name != "url"), ""))
 
 
 def _class_name(carriers: list[Part], places: list[Place]) -> str:
@@ -214,6 +229,18 @@ def _usual(found: list[str]) -> str:
     return name if count * 2 > len(found) else ""
 
 
+def _titles(new: dict[Slot, NewColumn], filled: dict[str, set[int]], rows: int) -> set[Slot]:
+    """The likeliest title of each record that has none yet."""
+    scores = {slot: _title_score(column, rows) for slot, column in new.items()}
+    titled = set(filled.get("title", ()))
+    titles = set()
+    for slot in sorted(filter(scores.get, scores), key=scores.__getitem__, reverse=True):
+        if titled.isdisjoint(new[slot].by_row):
+            titled.update(new[slot].by_row)
+            titles.add(slot)
+    return titles
+
+
 def _title_score(column: NewColumn, rows: int) -> float:
     """How much a text column looks like the records' titles."""
     first, texts = column.places[0], column.texts
@@ -221,8 +248,8 @@ def _title_score(column: NewColumn, rows: int) -> float:
         return 0.0
     tags = {part.tag for part in (*first.above, *first.parts[0].walk())}
     weight = 3 * (not HEADINGS.isdisjoint(tags)) + ("a" in tags)
-    distinct = len(set(texts)) / rows
-    return weight * distinct * min(40, fmean(map(len, texts))) * (distinct > 0.6)
+    varied = len(set(texts)) > 0.6 * len(texts)
+    return weight * varied * len(set(texts)) / rows * min(40, fmean(map(len, texts)))
 
 
 def _linked_data(root: Element) -> Iterator[tuple[str, str]]:

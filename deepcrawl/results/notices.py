@@ -47,7 +47,7 @@ def _by_markup(block: Element) -> Answer | None:
             words & {"no", "empty"} and words & {"results", "result", "state"}
         ):
             return Answer.NONE
-        if "has" not in words and not words.isdisjoint(hint_set("complaint_hints")):
+        if not words.isdisjoint(hint_set("complaint_hints")):
             return Answer.REJECTED
     return None
 

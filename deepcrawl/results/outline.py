@@ -13,7 +13,7 @@ from deepcrawl.results.text import HEADINGS, SILENT, hint_set, hints, seems_hidd
 EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "wbr"})
 _MOST_FEATURES = 300
 # What the markup calls a part of the page, as bits.
-FURNITURE, ASIDE, HIDDEN, RESULTS, MAIN, PAGER = 1, 2, 4, 8, 16, 32
+FURNITURE, ASIDE, HIDDEN, RESULTS, MAIN, PAGER, CAROUSEL = 1, 2, 4, 8, 16, 32, 64
 _ZONE_TAGS = {
     "nav": FURNITURE,
     "footer": FURNITURE,
@@ -27,6 +27,7 @@ _ZONE_HINTS = (
     (ASIDE, "advert_hints"),
     (RESULTS, "result_hints"),
     (MAIN, "main_hints"),
+    (CAROUSEL, "carousel_hints"),
     (PAGER, "pager_hints"),
 )
 
@@ -128,7 +129,7 @@ def _mark_zones(nodes: list[Node]) -> None:
             own = _own_zone(node)
             # "has-sidebar" and the like name wrappers of the whole page.
             if node.size > 0.7 * whole and node.tag not in ("nav", "footer", "ul"):
-                own &= ~(FURNITURE | ASIDE | PAGER)
+                own &= ~(FURNITURE | ASIDE | PAGER | CAROUSEL)
             if node.size > 0.12 * whole and node.linked < 0.4 * node.size and node.tag != "footer":
                 own &= ~FURNITURE  # menus are links
             if node.tag == "main":

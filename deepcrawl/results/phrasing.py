@@ -7,12 +7,14 @@ from collections import Counter
 from functools import cache
 from statistics import fmean
 
-from deepcrawl.results.kinds import kind_of
+from deepcrawl.lexicon import table
+from deepcrawl.results.kinds import embedded_patterns, kind_of
 from deepcrawl.results.text import hint_set
 
 _STRONG_MARKS = r"[|·•→]"
 _WEAK_MARKS = r"(?<!\S)[-–—/~](?!\S)|(?<!\d),(?!\S)|(?<=\d{4}),(?!\S)"
-_LONGEST = 160
+_AUTHORSHIP = table("results")["names_after"]
+_LONGEST, _LONGEST_PHRASE = 160, 50
 
 
 def pattern_of(texts: list[str], covered: bool) -> str:
@@ -33,16 +35,16 @@ def pattern_of(texts: list[str], covered: bool) -> str:
         sample = next(text for text in texts if tuple(joints.findall(text)) == found)
         pieces = [piece.strip() for piece in joints.split(sample)]
         values = [piece for piece in pieces if piece]
-        firm = any(re.fullmatch(_STRONG_MARKS, joint) for joint in found)
-        typed = any(kind_of(value) in ("date", "price", "age") for value in values)
-        if len(texts) < 2 and not (firm or typed):
+        if not all(any(map(str.isalnum, value)) for value in values):
             continue
-        if (
-            values
-            and (firm or typed or not pieces[0])
-            and (covered or typed or len(values) > 1 or not pieces[0])
-        ):
+        firm = any(re.fullmatch(_STRONG_MARKS, joint) for joint in found)
+        typed = any(kind_of(value) in ("date", "price") for value in values)
+        named = not pieces[0] and (" " in found[0] or found[0].lower() in _AUTHORSHIP)
+        if values and (firm or typed or (named and (covered or len(texts) > 1))):
             return _expression(pieces, found)
+    for embedded in embedded_patterns() if fmean(map(len, texts)) < _LONGEST_PHRASE else ():
+        if fmean(len(re.findall(embedded, text)) == 1 for text in texts) >= 0.8:
+            return rf".*?({embedded}).*"
     return ""
 
 
@@ -59,9 +61,9 @@ def _expression(pieces: list[str], joints: tuple[str, ...]) -> str:
 def _joints() -> list[re.Pattern[str]]:
     """Ways to cut, the finest first."""
     joiners = "|".join(map(re.escape, sorted(hint_set("joiners"), key=lambda j: (-len(j), j))))
-    words = rf"(?<!\S)(?:{joiners})(?!\S)(?! \d\d?:\d\d)"
+    words = rf"(?<!\S)(?<!:\d\d )(?:{joiners})(?!\S)(?! \d\d?:\d\d)"
     marks = f"{_STRONG_MARKS}|{_WEAK_MARKS}"
-    ends = rf"^(?:{joiners})(?!\S)|(?<!\S)(?:{joiners})$"
+    ends = rf"^(?:{joiners})(?!\S)|(?<!\S)(?<!:\d\d )(?:{joiners})$"
     sources = (
         f"{words}|{_STRONG_MARKS}|{_WEAK_MARKS.partition('|')[0]}",
         f"{words}|{marks}",

@@ -42,6 +42,7 @@ class Plan:
     complete: bool
     plain: list[tuple[Key, int]] = field(default_factory=list)  # columns that are just one text
     steps: list[_Step] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
     named: bool = True  # all that it can give has a column
 
 
@@ -170,8 +171,13 @@ class _Positions:
 
 
 def _key(plan: Plan, slot: Slot, role: str) -> Key:
-    plan.named = plan.named and role in slot.columns
-    return slot.columns.get(role) or (slot, role)
+    name = slot.columns.get(role)
+    # Slots that shared a column because they never met have met: the second needs its own.
+    if name is None or name in plan.names:
+        plan.named = False
+        return slot, role
+    plan.names.add(name)
+    return name
 
 
 def _add_text(plan: Plan, found: Place, positions: _Positions) -> None:

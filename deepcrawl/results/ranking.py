@@ -23,6 +23,7 @@ from deepcrawl.results.text import BLOCKS, hint_set, hints, lines
 
 _SAMPLE = 24
 _FACET = re.compile(r"\D{2,40} ?[(\[]\d[\d.,]*[)\]]")
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[€£₽円]|(?:EUR|USD|kr|zł|Kč|руб|грн|Ft|TL|lei)\b)")
 _SHORTLIST = 40
 _NEAR = 400  # characters of text
 
@@ -88,7 +89,9 @@ def _page_facts(nodes: list[Node], found: list[Region], terms: frozenset[str]) -
     repeats: dict[Node, int] = {}
     listed: set[Node] = set()
     for region in found:
-        if len(region.parents) == 1 and region.tag != "br" and _is_rich_list(region):
+        if len(region.parents) == 1 and (
+            region.tag == "hr" or (region.tag != "br" and _is_rich_list(region))
+        ):
             parent = region.parents[0]
             repeats[parent] = max(repeats.get(parent, 0), sum(map(_size, region.records)))
         if region.extent == "element" and len(region.records) > 3 and _is_rich_list(region, 0.6):
@@ -173,6 +176,7 @@ def _make_up(region: Region, page: _PageFacts) -> dict[str, float]:
     familiar = sum(page.familiar[node] for record in records for node in record)
     coverage = min(1.0, total * count / len(records) / page.size)
     alike = fmean(likeness(shape, core) for shape in shapes) if count > 1 else 0.7
+    capped = [min(size, 1500) for size in sizes]
     fair_share = 0.5 if count == 2 else 1.5 / len(sizes)
 
     def share(measure: str) -> float:
@@ -190,7 +194,7 @@ def _make_up(region: Region, page: _PageFacts) -> dict[str, float]:
         "one_run": float(runs <= 1),
         "shape": log1p(min(len(core), 16)),
         "likeness": alike,
-        "lopsided": max(0.0, max(sizes) / total - fair_share),
+        "lopsided": max(0.0, max(capped) / max(1, sum(capped)) - fair_share),
         "distinct": len(set(texts)) / len(texts),
         "all_links": float(linked > 0.9),
         "link_lists": float(linked > 0.75 and links > 3 and not region.header),
@@ -210,6 +214,8 @@ def _make_up(region: Region, page: _PageFacts) -> dict[str, float]:
             region.extent == "run"
             and len(region.records[-1]) < min(map(len, records[:-1]), default=0)
         ),
+        "priced": fmean(_PRICE.search(text) is not None for text in texts) * (count > 2),
+        "calendar": float(count < 8 and sum(map(_is_week, texts)) * 2 > len(texts)),
         "holds_lists": min(1.0, inner / total),
         "echo": fmean(not page.terms.isdisjoint(fold(t).split()) for t in texts)
         if page.terms
@@ -224,14 +230,18 @@ def _markup(region: Region) -> dict[str, float]:
     def zone(bit: int) -> float:
         return fmean(bool(node.zone & bit) for node in starts)
 
+    def outer_zone(bit: int) -> float:
+        return (zone(bit) + 3 * fmean(bool(p.zone & bit) for p in region.parents[:_SAMPLE])) / 4
+
     def named(name: str) -> float:
         return fmean(not hint_set(name).isdisjoint(hints(node.element)) for node in starts)
 
     return {
         "same_class": fmean(node.classes[:1] == starts[-1].classes[:1] for node in starts),
-        "furniture": zone(outline.FURNITURE),
-        "aside": zone(outline.ASIDE),
+        "furniture": outer_zone(outline.FURNITURE),
+        "aside": outer_zone(outline.ASIDE),
         "hidden": min(bool(parent.zone & outline.HIDDEN) for parent in region.parents),
+        "carousel": outer_zone(outline.CAROUSEL),
         "in_results": zone(outline.RESULTS),
         "in_main": zone(outline.MAIN),
         "named_result": named("result_hints"),
@@ -285,12 +295,22 @@ def _context(region: Region, page: _PageFacts) -> dict[str, float]:
             few
             and (
                 any(inside(node) for node, stated in page.counts if stated.strength > 1)
+                or (count == 1 and any(map(inside, page.pagers[:20])))
                 or any(
                     _is_search_box(box) for node in members for box in node.element.iter("input")
                 )
             )
         ),
     }
+
+
+def _is_week(text: str) -> bool:
+    days = [int(word) for word in text.split() if word.isdecimal() and len(word) < 3]
+    return (
+        len(days) > 3
+        and all(day + 1 in days for day in days[:4])
+        and len(days) * 2 >= len(text.split())
+    )
 
 
 def _is_search_box(box: Element) -> bool:

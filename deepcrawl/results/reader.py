@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import islice
@@ -26,6 +27,7 @@ from deepcrawl.results.text import shown
 if TYPE_CHECKING:
     from deepcrawl.domains.profile import Profile
 
+_log = logging.getLogger(__name__)
 _MOST_LAYOUTS = 6
 
 
@@ -61,6 +63,8 @@ class ResultReader:
     def read(self, document: Document, terms: Iterable[str] = ()) -> Listing:
         words = frozenset(word for term in terms for word in fold(term).split())
         page = Page(document, words, Namer(self._columns, document.root, self._profile))
+        known = len(self._columns) if self._layouts and not self._layouts[0].is_tentative else 0
+        core = self._layouts[0].core if self._layouts else []
         layout, found, novel = self._match(page)
         around = self._around(page, found)
         doubtful = layout is None or self._is_doubtful(layout, found, novel, around)
@@ -78,6 +82,8 @@ class ResultReader:
             return self._without_rows(around, document)
         if novel:
             found = layout.extended([record for record, _ in found], page)
+        if known and len(self._columns) > known:
+            _warn_of_move(core, self._columns[known:], found, document)
         if doubtful:
             if layout.is_tentative and len(found) > layout.learned_from:
                 layout.learn([record for record, _ in found], page)
@@ -174,6 +180,17 @@ class ResultReader:
         """Whether the records' usual container is there, with nothing in it."""
         found = [c for layout in self._layouts for c in layout.locator.containers(document.root)]
         return bool(found) and not any(map(shown, found))
+
+
+def _warn_of_move(core: list[str], added: list[Column], found: Found, document: Document) -> None:
+    """Columns that empty as others appear may be the same values under a new name."""
+    if emptied := [name for name in core if not any(name in row for _, row in found)]:
+        _log.warning(
+            "The records at %s have changed: %s is empty, and %s is new.",
+            document.url.partition("?")[0],
+            ", ".join(emptied),
+            ", ".join(column.name for column in added),
+        )
 
 
 def _sample(region: Region, records: list[Record]) -> list[Record]:

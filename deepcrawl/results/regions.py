@@ -22,6 +22,7 @@ Extent = Literal["element", "run", "between", "row"]
 _NO_RECORD = SILENT | {"html", "body", "thead", "tfoot", "option", "label", "button", "input"}
 _SEPARATORS = ("hr", "br")
 _LONGEST_RUN = 40
+_LONGEST_CELL = 100
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _within(parent: Node) -> Iterator[Region]:
             continue
         seen.add(identity)
         yield Region((parent,), tag, "element", [[node] for node in members], marker)
-        if runs := _runs(parent, members):
+        if (runs := _runs(parent, members)) and not (marker and _swallow_their_like(runs)):
             yield Region((parent,), tag, "run", runs, marker, width)
     if len(parent.children) > 2:
         yield from _separated(parent)
@@ -103,6 +104,9 @@ def _headed(parent: Node) -> Region | None:
         if len(full) < sum((row.tag, row.classes[:1]) in dresses for row in rows):
             return None
         rows = full
+        # Columns of a page's layout have headings too, but hold far more than a cell does.
+        if not rows or median(row.size for row in rows) > _LONGEST_CELL * width:
+            return None
     if not rows:
         return None
     tiers = len(header.tiers) if _alternate(rows, len(header.tiers)) else 1
@@ -176,6 +180,16 @@ def _runs(parent: Node, starts: list[Node]) -> list[list[Node]] | None:
     return [*runs, last]
 
 
+def _swallow_their_like(runs: list[list[Node]]) -> bool:
+    """Whether what follows each start is another such record, as in striped rows."""
+    pairs = [(run[0], other) for run in runs[:20] for other in run[1:] if other.size]
+    twins = sum(
+        a.tag == b.tag and a.runs <= 2 * b.runs <= 4 * a.runs and likeness(a.shape, b.shape) > 0.7
+        for a, b in pairs
+    )
+    return twins > 0.6 * len(pairs) and len(runs[0][0].shape) > 1
+
+
 def _lone_run(siblings: list[Node], start: Node) -> list[list[Node]] | None:
     """A single result that is a term and its description, or a title and what follows."""
     opens = start.tag == "dt" or (start.tag in HEADINGS and start.links)
@@ -200,7 +214,7 @@ def _separated(parent: Node) -> Iterator[Region]:
                 in_a_row = 0
         records = [record for record in records if any(n.size or n.tail for n in record)]
         if (
-            len(records) > 1 + (tag == "br" and width == 1)
+            len(records) > 1 + 3 * (tag == "br" and width == 1)
             and max(map(len, records)) <= _LONGEST_RUN
         ):
             yield Region((parent,), tag, "between", records, width=width)
@@ -219,7 +233,7 @@ def _merged(found: list[Region]) -> Iterator[Region]:
         _join(families[parent.path, cut, names], region, core, 0.0 if names else 0.5)
         if first.classes and len(core) > 2 and not names:  # well marked: wherever they are
             zone = first.zone & (FURNITURE | ASIDE | HIDDEN)
-            _join(families[first.classes[0], cut, zone], region, core, 0.55)
+            _join(families[first.classes[0], cut, zone], region, core, 0.4)
     seen = set()
     for family in families.values():
         for _, members in family:

@@ -92,9 +92,11 @@ def _header_of_blocks(section: Element) -> Header | None:
         said = [text for cell in cells if (text := heading_text(cell))]
         if len(said) < 2 or not _are_wordy(said):
             continue
+        if sum(1 for _ in row.iter("a")) > len(cells) or row.tag == "nav":
+            continue
         marked = not named.isdisjoint(hints(row) | hints(cells[0]))
         known = _field_names_in(said)
-        if cells[0].get("role") == "columnheader" or (marked and (known or len(said) > 2)):
+        if cells[0].get("role") == "columnheader" or (marked and (known or len(said) > 3)):
             return Header(_names([row]), (row,))
         if known * 3 >= len(said) * 2 and row.getparent() is section:
             return Header(_names([row]), (row,))

@@ -8,15 +8,16 @@ from typing import Any, cast
 
 from deepcrawl.results.document import Document
 from deepcrawl.results.growth import Terms, echoed_words, grow
-from deepcrawl.results.intruders import is_remark, is_sum
+from deepcrawl.results.intruders import is_remark, is_set_apart, is_sum
 from deepcrawl.results.labels import Labels
 from deepcrawl.results.locator import Locator
 from deepcrawl.results.model import Row
 from deepcrawl.results.naming import Namer, NewColumn
 from deepcrawl.results.parts import CELL, parts_of
-from deepcrawl.results.plans import Cells, Cutter, Plan, icon_name
-from deepcrawl.results.record import Record
+from deepcrawl.results.plans import Cells, Cutter, Key, Plan, icon_name
+from deepcrawl.results.record import Record, dress_of
 from deepcrawl.results.slots import Slot
+from deepcrawl.results.text import hint_set, words_of
 
 Found = list[tuple[Record, Row]]
 
@@ -38,6 +39,7 @@ class Layout:
     slots: Slot = field(default_factory=lambda: Slot(split=True))
     labels: Labels = field(default_factory=Labels)
     core: list[str] = field(default_factory=list)  # columns that most records fill
+    dress: str = ""  # the tag and class that say "record" on these pages, if any do
     learned_from: int = 0  # records
     adverts: bool = False  # its records are themselves called advertisements, as in classifieds
     _cutter: Cutter | None = None
@@ -51,6 +53,7 @@ class Layout:
             "slots": self.slots.to_data(),
             "labels": sorted(self.labels.known),
             "core": list(self.core),
+            "dress": self.dress,
             "learned_from": self.learned_from,
             "adverts": self.adverts,
         }
@@ -62,7 +65,15 @@ class Layout:
         }
         slots, labels = Slot.from_data(data["slots"]), Labels(data["labels"])
         core = list(data["core"])
-        return cls(Locator(**fields), slots, labels, core, data["learned_from"], data["adverts"])
+        return cls(
+            Locator(**fields),
+            slots,
+            labels,
+            core,
+            data["dress"],
+            data["learned_from"],
+            data["adverts"],
+        )
 
     def learn(self, records: list[Record], page: Page) -> None:
         """Learn from records that are known to be records."""
@@ -72,12 +83,17 @@ class Layout:
             filled = Counter(key for record in sample for key in self._cut(record, page)[0])
             usual = (key for key, count in filled.items() if count >= 0.6 * len(sample))
             self.core = [key for key in usual if isinstance(key, str)]
+            self.dress = _telling_dress(sample)
         self.learned_from = max(self.learned_from, len(records))
 
     def match(self, records: list[Record], page: Page) -> tuple[Found, bool]:
         """The records that fit, cut into cells, and whether any holds more than has a column."""
         cut = [(record, *self._cut(record, page)) for record in records]
         fitting = [entry for entry in cut if self._fits(entry[0], entry[1])]
+        if len(cut) < 2 * len(fitting) < 2 * len(cut):
+            # Among records that fit, one in their dress is a record whatever is inside it.
+            fitted = {entry[0] for entry in fitting}
+            fitting = [e for e in cut if e[0] in fitted or self._is_dressed(e[0])]
         found = [(record, _named(cells, plan)) for record, cells, plan in fitting]
         return found, any(_is_novel(cells, plan) for _, cells, plan in fitting)
 
@@ -115,6 +131,12 @@ class Layout:
             return False
         return filled > 3 or not is_remark(record.text())
 
+    def _is_dressed(self, record: Record) -> bool:
+        if not record.elements or record.headings or dress_of(record.elements[0]) != self.dress:
+            return False
+        text = record.text()
+        return len(text) > 20 and not is_set_apart(record.elements[0]) and not is_remark(text)
+
     def _knows(self, headings: tuple[str, ...]) -> bool:
         """Whether these head the table that was learned, give or take some columns."""
         known = sum(f"{CELL} {heading}" in self.slots.children for heading in headings)
@@ -128,22 +150,30 @@ class Layout:
         grow(self.slots, parts, page.terms | echoed_words(parts))
         self._cutter = None
         new: dict[tuple[Slot, str], NewColumn] = {}
-        values: dict[tuple[Slot, str], list[str]] = defaultdict(list)
-        for record in context:
+        values: dict[Key, dict[int, str]] = defaultdict(dict)
+        for number, record in enumerate(context):
             cells, plan = self._cut(record, page)
             for key, text in cells.items():
-                if not isinstance(key, str):
-                    values[key].append(text)
+                values[key][number] = text
             for slot, role in _unnamed(cells):
-                found = next(place for place in plan.places if place.slot is slot)
-                new.setdefault((slot, role), NewColumn(role, values[slot, role], [])).places.append(
-                    found
-                )
+                column = new.setdefault((slot, role), NewColumn(role, values[slot, role], []))
+                column.places.append(next(place for place in plan.places if place.slot is slot))
         for (slot, role), column in list(new.items()):
             if role == "image" and _is_icon(column, len(context)):
                 slot.fixed.append(icon_name(new.pop((slot, role)).texts[0]))
-        page.namer.name(self.slots, new, len(context))
+        filled = {key: set(rows) for key, rows in values.items() if isinstance(key, str)}
+        page.namer.name(self.slots, new, filled, len(context))
         self._cutter = None
+
+
+def _telling_dress(records: list[Record]) -> str:
+    dresses = Counter(dress_of(record.elements[0]) for record in records if record.elements)
+    for dress, count in dresses.most_common(1):
+        words = words_of(dress.partition(".")[2]) - {"row"}
+        named = not words.isdisjoint(hint_set("item_hints") | hint_set("result_hints"))
+        if named and count * 2 > len(records):
+            return dress
+    return ""
 
 
 def _is_icon(column: NewColumn, rows: int) -> bool:

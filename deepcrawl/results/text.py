@@ -16,6 +16,10 @@ SILENT = frozenset(table("results")["silent_tags"])
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDING_CLASSES = frozenset(table("results")["hiding_classes"])
+# Classes that name a record's subject, or what an element has or lacks, not what it is.
+_ABOUT_OTHERS = re.compile(
+    r"(?<!\S)(?:category|tag|product_cat|product_tag|has|not|with|without)-\S+"
+)
 _SERIAL = re.compile(r"\d{3,}")
 _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?!hidden)")
 
@@ -90,7 +94,9 @@ def hints(element: Element) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def words_of(names: str) -> frozenset[str]:
-    return frozenset(word.strip("0123456789") for word in fold(names).split())
+    return frozenset(
+        word.strip("0123456789") for word in fold(_ABOUT_OTHERS.sub("", names)).split()
+    )
 
 
 def xpath_of(element: Element) -> str:

@@ -81,6 +81,14 @@ LAYOUTS = {
         each(ROW, rows), "<td><b>Title</b><td><b>Author</b><td><b>Price</b><td><b>Date</b>"
     ),
     "table without headings": lambda rows: f"<table>{each(ROW, rows)}</table>",
+    "striped rows": lambda rows: (
+        "<table>"
+        + "".join(
+            ROW.replace("<tr>", f'<tr class="r{at % 2}">').format(**row)
+            for at, row in enumerate(rows)
+        )
+        + "</table>"
+    ),
     "table with groups, sums and a pager": lambda rows: table(
         "".join(f"<tr><td colspan=4>{k}</tr>{each(ROW, g)}" for k, g in _by_author(rows))
         + "<tr><td>Total<td><td>$999.00<td></tr>"

@@ -186,3 +186,11 @@ def test_no_text_of_a_record_is_dropped(first, second):
         assert len(listing.rows) == 6
         for row, own in zip(listing.rows, words, strict=True):
             assert set(own) <= set(re.findall(r"\w+", " ".join(row.values())))
+
+
+def test_a_date_or_price_among_words_gets_a_column_too():
+    row = read(
+        cards('<p class="rrp">Was {price} each</p><p class="seen">Seen {date} here</p>')
+    ).rows[0]
+    assert (row["rrp_price"], row["seen_date"]) == (BOOKS[0]["price"], BOOKS[0]["date"])
+    assert row["rrp"] == f"Was {BOOKS[0]['price']} each"

@@ -229,3 +229,31 @@ def test_raw_markup_and_a_browsers_copy_read_alike():
 def test_a_damaged_template_is_refused():
     with pytest.raises(InputError, match="template is damaged"):
         ResultReader({"layouts": [{"locator": {}}]})
+
+
+def test_a_lead_record_with_its_own_design_is_kept():
+    lead = '<div class="card"><div><h2><a href="{link}">{title}</a></h2><p>{blurb}</p></div></div>'
+    reader = ResultReader()
+    reader.read(page(each(CARD, BOOKS)))
+    assert titles(reader.read(page(each(lead, BOOKS[:1]) + each(CARD, BOOKS[1:])))) == wanted(BOOKS)
+
+
+def test_values_that_shared_a_column_part_when_they_meet():
+    plain = CARD.replace('<span class="price">{price}</span>', "{offer}")
+    usual, sale = '<div class="price">$1.00</div>', '<b><u class="price">$2.00</u></b>'
+    reader = ResultReader()
+    rows = [book | {"offer": (usual, sale)[at % 2]} for at, book in enumerate(BOOKS)]
+    assert [row["price"] for row in reader.read(page(each(plain, rows))).rows[:2]] == [
+        "$1.00",
+        "$2.00",
+    ]
+    rows[0]["offer"] = usual + sale
+    assert {"$1.00", "$2.00"} <= set(reader.read(page(each(plain, rows))).rows[0].values())
+
+
+def test_a_column_that_empties_as_another_appears_is_reported(caplog):
+    reader = ResultReader()
+    reader.read(page(TABLE))
+    listing = reader.read(page(TABLE.replace("<th>Price", "<th>Cost")))
+    assert listing.rows[0]["cost"] == BOOKS[0]["price"]
+    assert "price is empty, and cost is new" in caplog.text
