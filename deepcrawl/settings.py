@@ -12,4 +12,7 @@ FEED_EXPORTERS = {
     "jsonl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
     "jsonlines": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
     "jl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
+    "csv": "deepcrawl.feeds.tabular_exporters.CsvExporter",
+    "xlsx": "deepcrawl.feeds.tabular_exporters.XlsxExporter",
+    "parquet": "deepcrawl.feeds.tabular_exporters.ParquetExporter",
 }

@@ -1,0 +1,148 @@
+"""deepcrawl export: write the records of a stored run, with no new crawl."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from deepcrawl.errors import InputError, suggestion
+from deepcrawl.feeds.tabular import FORMATS, Table, check_format, write_table
+from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.reading import StoredRun, reading, stored_records, stored_runs
+
+_FORMATS = ("jsonl", *FORMATS)
+_ALIASES = {"jl": "jsonl", "jsonlines": "jsonl", "ndjson": "jsonl"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "-O",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="the file to write; default: standard output",
+    )
+    add("--format", help=f"{', '.join(_FORMATS)}; default: by the file's ending, or jsonl")
+    add("--run", type=int, metavar="N", help="default: the latest run that has records")
+    add("--list", action="store_true", help="list the stored runs, and write no records")
+    add("--dir", type=Path, default=Path(DEFAULT_DIR), help="the crawl's DEEPCRAWL_DIR")
+    add(
+        "-s",
+        dest="dir",
+        type=_setting,
+        metavar="DEEPCRAWL_DIR=DIR",
+        help="the same as --dir",
+        default=argparse.SUPPRESS,
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    output = None if args.output in (None, Path("-")) else args.output
+    name = _format(args.format, output)
+    with reading(args.dir.expanduser()) as store:
+        runs = stored_runs(store)
+        if args.list:
+            print(*map(_described, runs), sep="\n")
+            return 0
+        chosen = _chosen(runs, args.run)
+        try:
+            with _published(output) as file:
+                _write(stored_records(store, chosen.id), name, file)
+        except BrokenPipeError:  # the reader, such as head, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except OSError as error:
+            raise InputError(
+                f"{output or 'The export'} cannot be written: {error.strerror}."
+            ) from None
+    unfinished = "" if chosen.state == "finished" else f", which is not finished ({chosen.state})"
+    place = f" to {output}" if output else ""
+    print(f"Wrote {_count(chosen)}{place} from run {chosen.id}{unfinished}.", file=sys.stderr)
+    return 0
+
+
+def _setting(text: str) -> Path:
+    name, _, value = text.partition("=")
+    if name != "DEEPCRAWL_DIR" or not value:
+        raise argparse.ArgumentTypeError("the only setting is DEEPCRAWL_DIR=DIR")
+    return Path(value)
+
+
+def _format(given: str | None, output: Path | None) -> str:
+    name = (given or (output.suffix[1:] if output else "jsonl")).lower()
+    name = _ALIASES.get(name, name)
+    if name not in _FORMATS:
+        said = (
+            f"Unknown format '{name}'.{suggestion(name, _FORMATS)}"
+            if name
+            else f"{output} has no ending."
+        )
+        raise InputError(f"{said} --format takes {', '.join(_FORMATS)}.")
+    if output is None and name in ("xlsx", "parquet") and sys.stdout.isatty():
+        raise InputError(f"The format {name} is not text. Name a file with -O.")
+    check_format(name)
+    return name
+
+
+def _chosen(runs: list[StoredRun], wanted: int | None) -> StoredRun:
+    for stored in reversed(runs):
+        if stored.id == wanted or (wanted is None and stored.records):
+            return stored
+    if wanted is None:
+        raise InputError("No run in the store has records.")
+    raise InputError(f"The store has no run {wanted}. `deepcrawl export --list` shows its runs.")
+
+
+def _count(stored: StoredRun) -> str:
+    return f"{stored.records:,} record{'s' * (stored.records != 1)}"
+
+
+def _described(stored: StoredRun) -> str:
+    arguments = " ".join(f"{key}={value}" for key, value in stored.arguments.items())
+    facts = f"{stored.id:>4}  {stored.started}  {stored.state:<11} {_count(stored):>17}"
+    return f"{facts}  {stored.spider} {arguments}"
+
+
+@contextmanager
+def _published(output: Path | None) -> Iterator[IO[bytes]]:
+    """A file that takes the target's place only once it is whole."""
+    if output is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if output.exists() and not output.is_file():  # a pipe or a device; a folder fails to open
+        with output.open("wb") as file:
+            yield file
+        return
+    target = output.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _write(records: Iterable[dict[str, Any]], name: str, file: IO[bytes]) -> None:
+    if name == "jsonl":
+        file.writelines(
+            orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records
+        )
+        return
+    with Table() as table:
+        for record in records:
+            table.add(record)
+        write_table(table, name, file)

@@ -1,0 +1,195 @@
+"""Records as one flat table. Rows wait on disk, as the last one may add a column."""
+
+from __future__ import annotations
+
+import pickle
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from enum import StrEnum
+from importlib import import_module
+from importlib.util import find_spec
+from tempfile import TemporaryFile
+from typing import IO, Any, Self
+
+import orjson
+
+from deepcrawl.errors import InputError
+from deepcrawl.results.naming import snake_case
+
+FORMATS = ("csv", "xlsx", "parquet")
+
+# A column is found by its group, its name there, and the member of a typed value.
+_Path = tuple[int, str, str]
+_CELLS, _QUERY, _TYPED, _OURS, _SOURCE = range(5)
+_PREFIXES = ("", "_query_", "_typed_", "", "_source_")
+_BATCH = 2000
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    INTEGER = "integer"
+    FLOAT = "float"
+    DECIMAL = "decimal"
+    DATE = "date"
+    TIME = "time"
+    DATETIME = "datetime"
+    INSTANT = "instant"  # a date and time with an offset from UTC
+
+
+_WRITTEN = re.compile(
+    r"(?P<date>\d{4}-\d\d-\d\d)|(?P<time>\d\d:\d\d(?::\d\d)?)"
+    r"|(?P<datetime>\d{4}-\d\d-\d\dT[\d:]{5,8})"
+    r"|(?P<instant>\d{4}-\d\d-\d\dT[\d:]{5,8}(?:Z|[-+]\d\d:\d\d))"
+)
+_AMOUNT = re.compile(r"-?\d{1,24}(?:\.\d{1,4})?")
+_WIDER = {
+    frozenset({Kind.INTEGER, Kind.FLOAT}): Kind.FLOAT,
+    frozenset({Kind.DATE, Kind.DATETIME}): Kind.DATETIME,
+}
+PARSERS: dict[Kind, Callable[[Any], Any]] = {
+    Kind.TEXT: str,
+    Kind.INTEGER: int,
+    Kind.FLOAT: float,
+    Kind.DECIMAL: Decimal,
+    Kind.DATE: date.fromisoformat,
+    Kind.TIME: time.fromisoformat,
+    Kind.DATETIME: datetime.fromisoformat,
+    Kind.INSTANT: datetime.fromisoformat,
+}
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    name: str
+    kind: Kind
+    longest: int  # characters
+
+
+class Table:
+    def __init__(self, fields: Mapping[str, str] | Iterable[str] | None = None) -> None:
+        """`fields` chooses and orders the columns, and as a mapping renames them."""
+        self._fields = fields if isinstance(fields, Mapping) else {n: n for n in fields or ()}
+        self._places: dict[_Path, int] = {}
+        self._kinds: list[set[Kind]] = []
+        self._longest: list[int] = []
+        self._batch: list[dict[int, Any]] = []
+        self._spool = TemporaryFile()  # noqa: SIM115
+        self._batches = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def add(self, record: Mapping[str, Any]) -> None:
+        row = {}
+        places, kinds, longest = self._places, self._kinds, self._longest
+        for path, value in _flattened(record):
+            place = places.get(path)
+            if place is None:
+                place = places[path] = len(places)
+                kinds.append(set())
+                longest.append(0)
+            if value is None or value == "":
+                continue
+            kind, row[place] = (
+                (Kind.TEXT, value) if type(value) is str and not path[0] else _kind_of(path, value)
+            )
+            kinds[place].add(kind)
+            if kind is Kind.TEXT and len(row[place]) > longest[place]:
+                longest[place] = len(row[place])
+        self._batch.append(row)
+        if len(self._batch) == _BATCH:
+            pickle.dump(self._batch, self._spool)
+            self._batch, self._batches = [], self._batches + 1
+
+    def columns(self) -> list[TableColumn]:
+        return [
+            TableColumn(name, Kind.TEXT, 0)
+            if place is None
+            else TableColumn(name, _common_kind(self._kinds[place]), self._longest[place])
+            for name, place in self._chosen()
+        ]
+
+    def batches(self) -> Iterator[list[list[Any]]]:
+        """The rows, some at a time. Values are as the records hold them, or None."""
+        places = [-1 if place is None else place for _, place in self._chosen()]
+        self._spool.seek(0)
+        for number in range(self._batches + bool(self._batch)):
+            batch = pickle.load(self._spool) if number < self._batches else self._batch
+            yield [list(map(row.get, places)) for row in batch]
+
+    def _chosen(self) -> list[tuple[str, int | None]]:
+        named: dict[str, int | None] = {}
+        for path in sorted(self._places, key=lambda path: path[0]):
+            name = free = _name(path)
+            number = 1
+            while free in named:
+                number += 1
+                free = f"{name}_{number}"
+            named[free] = self._places[path]
+        if self._fields:
+            return [(shown, named.get(name)) for name, shown in self._fields.items()]
+        return list(named.items())
+
+
+def _name(path: _Path) -> str:
+    group, name, member = path
+    name = (snake_case(name) or "value") if group == _QUERY else name
+    return _PREFIXES[group] + name + (f"_{member}" if member not in ("", "amount", "value") else "")
+
+
+def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
+    for key, value in record.items():
+        if key == "_typed" and isinstance(value, dict):
+            for name, typed in value.items():
+                members = typed.items() if isinstance(typed, dict) else (("", typed),)
+                for member, part in members:
+                    yield (_TYPED, name, member), part
+        elif key == "_source" and isinstance(value, dict):
+            for name, part in value.items():
+                if name == "query" and isinstance(part, dict):
+                    for label, given in part.items():
+                        yield (_QUERY, label, ""), given
+                else:
+                    yield (_SOURCE, name, ""), part
+        else:
+            name = str(key)
+            yield (_OURS if name[:1] == "_" else _CELLS, name, ""), value
+
+
+def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
+    if isinstance(value, str):
+        if path[2] == "amount" and _AMOUNT.fullmatch(value):
+            return Kind.DECIMAL, value
+        dated = path[0] == _TYPED or path[:2] == (_SOURCE, "at")
+        match = _WRITTEN.fullmatch(value) if dated else None
+        return Kind(match.lastgroup or "") if match else Kind.TEXT, value
+    if type(value) is float:
+        return Kind.FLOAT, value
+    if type(value) is int and abs(value) < 10**15:
+        return Kind.INTEGER, value
+    if isinstance(value, dict | list | tuple | bool):
+        return Kind.TEXT, orjson.dumps(value, str, orjson.OPT_NON_STR_KEYS).decode()
+    return Kind.TEXT, str(value)
+
+
+def _common_kind(kinds: set[Kind]) -> Kind:
+    return next(iter(kinds)) if len(kinds) == 1 else _WIDER.get(frozenset(kinds), Kind.TEXT)
+
+
+def check_format(name: str, appending: bool = False) -> None:
+    """Raise InputError now if the format cannot be written, or added to an existing file."""
+    if name == "parquet" and find_spec("pyarrow") is None:
+        raise InputError("Parquet needs pyarrow: pip install 'deepcrawl[parquet]'.")
+    if appending and name in ("xlsx", "parquet"):
+        raise InputError(f"Records cannot be added to an existing {name} file; -O replaces it.")
+
+
+def write_table(table: Table, name: str, file: IO[bytes], **options: Any) -> None:
+    check_format(name)
+    import_module(f"deepcrawl.feeds.tabular_{name}").write(table, file, **options)
