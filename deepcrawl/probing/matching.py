@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from deepcrawl.lexicon import fold
-from deepcrawl.probing.axes import Text
+from deepcrawl.probing.axes import Content, Text
 from deepcrawl.probing.region import Region
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk, first_pages
@@ -78,7 +78,7 @@ async def learn_matching(survey: Survey, region: Region, axis: Text, walk: Walk)
     held = "".join(dict(walk.query.values).get(axis.key, ()))
     words = _witnesses(walk.rows or prober.sample, columns(), held)
     for word in words or [held.strip("*%") or "mar"]:
-        for wildcard in ("", *WILDCARDS):
+        for wildcard in ("",) if axis.content is Content.WORDS else ("", *WILDCARDS):
             least = survey.least_length(axis)
             asked = await peek((term := word[: max(least, 2)]) + wildcard)
             if survey.least_length(axis) > least:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from deepcrawl.lexicon import fold
-from deepcrawl.probing.axes import Choice, Content, Text
+from deepcrawl.probing.axes import Choice, Text
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.space import real_options
 from deepcrawl.probing.survey import Survey
@@ -105,7 +105,7 @@ class Options:
             await each(pairs, look)
             whole = len(pairs) == 26 * len(cut) and all(sizes[pair] != limit for pair in pairs)
             return Suggestions(tuple(found), whole and not failed)
-        elif length:
+        if length:
             common = [a + b for a in "sbmcalpdhtrnkfgvw" for b in "aeoi"] if length == 2 else []
             await each(dict.fromkeys([*(start[:length] for start in starts), *common]), look)
         return Suggestions(tuple(found), whole=False)

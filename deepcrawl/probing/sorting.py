@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 from deepcrawl.probing.axes import Axis, Order, Range
 from deepcrawl.probing.caps import Fit, Gauge
-from deepcrawl.probing.region import Region, Tally
+from deepcrawl.probing.region import Hunt, Region, Tally
 from deepcrawl.probing.rulers import Ruler
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk
@@ -15,6 +16,7 @@ from deepcrawl.probing.words import closest, known, stems
 _ORDERS_TO_STEADY = 4
 _MOST_ORDERS = 16
 _DRY_REWALKS = 4
+_DRY_PAGES = 40
 
 
 class Sorting:
@@ -35,6 +37,8 @@ class Sorting:
         """The last resort for a region that cannot be split: every order, in full."""
         if not tally.walk.ids:
             return
+        patience = max(_DRY_PAGES, 3 * len(tally.walk.lengths))
+        region = replace(region, hunts=(*region.hunts, Hunt(patience, patience)))
         for settings in [{}, *(order.settings for order in self._orders[:_MOST_ORDERS])]:
             if region.moot or tally.met:
                 return

@@ -6,12 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from heapq import heapify, heappop, heappush
+from itertools import islice
 
+from deepcrawl.probing.operators import RESERVED
 from deepcrawl.results.model import Row
 
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]{3,}")
 _MOST_WORDS = 300_000
+_ROWS_TO_COVER = 3000
 _MEMORY = 0.8  # the weight of a kind's past against its latest query
 
 Kind = tuple[str, int]  # where a word was met, and the order of magnitude of its frequency
@@ -47,7 +51,9 @@ class Vocabulary:
         self.frequency: Counter[str] = Counter()
         self._kinds: dict[str, Kind] = {}
         self._shelves: dict[Kind, _Shelf] = {}
-        self._used: set[str] = set()
+        self._used = set() if fragments else set(RESERVED)
+        self._holders: dict[str, set[int]] = {}  # of each word, among the first rows
+        self._rows = 0
         self._unsearched: set[str] = set()
 
     def offer(self, source: str, words: Iterable[str], hope: float) -> None:
@@ -59,7 +65,10 @@ class Vocabulary:
 
     def read(self, row: Row, columns: Sequence[str]) -> None:
         terms = {term: c for c in reversed(columns) for term in self._terms(row.get(c, ""))}
+        self._rows += 1
         for term, column in terms.items():
+            if self._rows <= _ROWS_TO_COVER and term.isalpha():
+                self._holders.setdefault(term, set()).add(self._rows)
             if term not in self.frequency and len(self.frequency) >= _MOST_WORDS:
                 continue
             self.frequency[term] += 1
@@ -81,18 +90,34 @@ class Vocabulary:
         self._shelves.setdefault(kind, _Shelf(hope=kind[1] ** 2)).words[term] = None
 
     def take(self, most: Callable[[int], int]) -> tuple[Kind, list[str]] | None:
-        """Unused words from the most promising shelf: as many as `most` allows at its magnitude."""
-        stocked = [kind for kind, shelf in self._shelves.items() if shelf.words]
-        stocked = [kind for kind in stocked if kind[0] not in self._unsearched]
-        if not stocked:
-            return None
-        kind = max(stocked, key=lambda kind: self._shelves[kind].promise)
-        shelf = self._shelves[kind]
-        words = [word for word, _ in zip(shelf.words, range(most(kind[1])), strict=False)]
-        for word in words:
-            del shelf.words[word], self._kinds[word]
+        """Unused words from the most promising shelves: as many as `most` allows at a magnitude."""
+        stocked = [k for k, s in self._shelves.items() if s.words and k[0] not in self._unsearched]
+        stocked.sort(key=lambda kind: -self._shelves[kind].promise)
+        words: list[str] = []
+        room = 1.0
+        for kind in stocked:
+            shelf, whole = self._shelves[kind], most(kind[1])
+            taken = list(islice(shelf.words, int(room * whole + 0.01)))
+            for word in taken:
+                del shelf.words[word], self._kinds[word]
+            words += taken
+            room -= len(taken) / whole
         self._used.update(words)
-        return kind, words
+        return (stocked[0], words) if words else None
+
+    def cover(self, words: Iterable[str]) -> Iterator[str]:
+        """The words in greedy order: each is in the most rows that hold none before it."""
+        heap = [(-len(self._holders[word]), word) for word in words if word in self._holders]
+        heapify(heap)
+        covered: set[int] = set()
+        while heap:
+            word = heappop(heap)[1]
+            gain = len(self._holders[word] - covered)
+            if heap and gain < -heap[0][0]:
+                heappush(heap, (-gain, word))
+            elif gain:
+                covered |= self._holders[word]
+                yield word
 
     def forget(self, column: str) -> None:
         """Drops the words of a column that the box does not search."""
