@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from pydantic import TypeAdapter
+
+from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Form
 
@@ -15,3 +19,13 @@ class Recipe:
     form: Form
     accepts_terms: bool = False
     always: Values = ()  # set in every query, and no concern of the planner's
+
+    def as_json(self) -> Any:
+        """Without the hidden inputs and addresses' tokens, which belong to one session."""
+        form = replace(self.form, hidden=(), action=without_secrets(self.form.action))
+        clean = replace(self, url=without_secrets(self.url), form=form)
+        return TypeAdapter(Recipe).dump_python(clean, mode="json")
+
+    @classmethod
+    def from_json(cls, data: Any) -> Recipe:
+        return TypeAdapter(cls).validate_python(data)

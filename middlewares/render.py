@@ -53,7 +53,7 @@ class RenderMiddleware:
         if tab is None:
             return response
         try:
-            await tab.arrive()
+            await tab.arrive(decline=not tab.permit.instructed)
             if not request.meta.get(RENDER):
                 return response
             async with tab.watched():

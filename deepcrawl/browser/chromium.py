@@ -11,7 +11,22 @@ from playwright.async_api import Browser, BrowserType, Error
 from deepcrawl.errors import BrowserMissingError
 
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # lighter, but with no window
+# Chromium keeps only the last such list, so this one repeats what we need of Playwright's.
+_FEATURES_OFF = (
+    # The address bar's own pages cost most of a second of CPU for each new context.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("WebUIReloadButton", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # These make requests of their own.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "OptimizationHints", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled", "LensOverlay"),
+    *("AutofillServerCommunication", "Translate"),
+    # These get in the way of automation.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect"),
+)
 _FLAGS = (
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-gpu",
     "--disable-quic",
     # WebRTC opens sockets that no request interception sees.
@@ -23,10 +38,11 @@ _HOW_TO_GET_ONE = (
 )
 
 
-def find_chromium(setting: str | None = None) -> str | None:
+def find_chromium(setting: str | None = None, *, headless: bool = True) -> str | None:
     """The Chromium that the setting names, else one on PATH; None leaves it to Playwright."""
     if not setting:
-        return next(filter(None, map(shutil.which, _COMMANDS)), None)
+        commands = (*_SHELLS, *_COMMANDS) if headless else _COMMANDS
+        return next(filter(None, map(shutil.which, commands)), None)
     if found := shutil.which(Path(setting).expanduser()):
         return found
     raise BrowserMissingError(f"There is no Chromium at {setting}. {_HOW_TO_GET_ONE}")
@@ -35,7 +51,9 @@ def find_chromium(setting: str | None = None) -> str | None:
 async def launch(chromium: BrowserType, setting: str | None = None, **options: Any) -> Browser:
     """Start Chromium; `options` are Playwright's launch options."""
     options["args"] = [*_FLAGS, *options.get("args", ())]
-    options["executable_path"] = find_chromium(setting or options.get("executable_path"))
+    options["executable_path"] = find_chromium(
+        setting or options.get("executable_path"), headless=options.get("headless", True)
+    )
     try:
         # Ctrl-C is ours to handle: the pages in flight finish first.
         return await chromium.launch(**{"handle_sigint": False, "handle_sigterm": False, **options})

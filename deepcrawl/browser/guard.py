@@ -31,6 +31,7 @@ class Permit:
     site: Site
     decorated: bool = False  # images and fonts are loaded
     acting: bool = False  # we are working a control, so the page may post a form
+    instructed: bool = False  # a wrapper names what is done, so it may write
     refusals: list[DeepcrawlError] = field(default_factory=list)
     turned_back: DeepcrawlError | None = None  # the refusal of the tab's own navigation
     stand_in: Callable[[Sent], str | None] | None = None  # answers a script in the site's place
@@ -159,7 +160,7 @@ def _stand_in(permit: Permit, event: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _refuse_writes(permit: Permit, kind: str, sent: Sent) -> None:
-    if kind in _ASSETS or kind in _DECORATION:
+    if kind in _ASSETS or kind in _DECORATION or (permit.instructed and permit.acting):
         return
     path, reads = urlsplit(sent.url).path, sent.method in ("GET", "HEAD", "OPTIONS")
     unasked = not permit.acting and kind == "Document"

@@ -48,7 +48,7 @@ class BrowserPool:
                 tab.broken = True  # it may be in the middle of anything
                 raise
             finally:
-                tab.permit.stand_in = None
+                tab.permit.stand_in, tab.permit.instructed = None, False
                 self._leases[tab] = self._leases.get(tab, 0) + 1
                 if tab.broken or self._leases[tab] >= _LEASES_PER_TAB:
                     await self._discard(tab)

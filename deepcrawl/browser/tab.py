@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -25,6 +25,9 @@ _HORIZON = 1_200  # ms: a longer timer hides a toast or gives up on a request
 _HUNG = 120.0
 _MAX_HOPS = 10
 _LEFT = ("context was destroyed", "was detached", "navigat", "__deepcrawl is not a function")
+
+Gesture = Callable[[Frame], Awaitable[None]]  # an action that the caller does itself
+Work = Click | Fill | Choose | Check | Enter | Scroll | Gesture
 
 
 class Tab:
@@ -76,16 +79,16 @@ class Tab:
             if "#" in self.page.url:  # else going to another fragment would load nothing
                 await self.page.goto("about:blank")
 
-    async def arrive(self) -> None:
+    async def arrive(self, *, decline: bool = True) -> None:
         """After a load: wait for the page's own start-up, and refuse its consent banner."""
         async with self.watched():
             await self.page.unroute_all(behavior="ignoreErrors")
             await self._run(None, limit=_LOAD_LIMIT)
             self.permit.acting = True
-            if (await self._call("declineConsent")).get("declined", True):
+            if decline and (await self._call("declineConsent")).get("declined", True):
                 await self._run(None, limit=_LOAD_LIMIT)
 
-    async def perform(self, action: Click | Fill | Choose | Check | Enter | Scroll) -> None:
+    async def perform(self, action: Work) -> None:
         self.traffic.documents = 0
         self.complaint = ""
         self._navigated.clear()
@@ -135,9 +138,7 @@ class Tab:
         with suppress(Error):
             await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
 
-    async def _perform(
-        self, action: Click | Fill | Choose | Check | Enter | Scroll
-    ) -> dict[str, Any]:
+    async def _perform(self, action: Work) -> dict[str, Any]:
         match action:
             case Click(xpath):
                 return await self._run("click", xpath, horizon=_HORIZON)
@@ -155,6 +156,10 @@ class Tab:
                     await self.frame.page.keyboard.press("Enter")
                     await self._run(None)
                 return answer
+            case _:
+                await self._call(None, horizon=_HORIZON)
+                await action(self.frame)
+                return await self._run(None)
 
     async def _follow_answer(self) -> None:
         """An answer may show in a new tab or in a frame."""

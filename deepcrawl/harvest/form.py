@@ -78,8 +78,13 @@ class FormHarvest:
         report.conclude(queries.halted())
         context.run.update_form(report.id, summary=report.as_json())
         if queries.key:
-            recipe = {"key": queries.key_as_json(), "template": self._reading.reader.template}
-            context.run.update_form(report.id, recipe=recipe)
+            learned = {
+                "recipe": self._recipe.as_json(),
+                "picked": sorted(picked_boxes(self._recipe.form, self._profile)),
+                "key": queries.key_as_json(),
+                "template": self._reading.reader.template,
+            }
+            context.run.update_form(report.id, recipe=learned)
 
     def _new_searcher(self) -> Searcher:
         picked = picked_boxes(self._recipe.form, self._profile)
@@ -112,6 +117,8 @@ class FormHarvest:
         report.pages_in_browser = self._searcher.pages_in_browser
         report.notes = list(decoder.notes) if decoder else []
         verdict = planner.verdict(stopped)
+        if stopped and verdict.status is not Status.COMPLETE and stopped not in verdict.reason:
+            verdict = replace(verdict, reason=stopped)
         if queries.refusal and not queries.rows_seen:
             return Verdict(Status.FAILED, queries.refusal, faulty=True)
         if queries.refusal and verdict.status is not Status.COMPLETE:

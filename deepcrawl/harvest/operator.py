@@ -54,13 +54,12 @@ class Operator:
         async with tab.watched():
             blank = Blank(await tab.traffic.exchanges(), page.scripted, await self._encoding(page))
         tab.traffic.excuse_faults()
+        tab.permit.turned_back = None  # a pop-up of the page's own
         values = (*self._recipe.always, *walk.query.values)
         page = await page.act(*filling(self._recipe.form, self._reset(values), self._picked))
         send = sending(self._recipe.form, values)
-        if send and not tab.permit.turned_back:
+        if send:
             page = await page.act(send)
-        if tab.permit.turned_back:
-            raise tab.permit.turned_back
         results = await BrowserResults.awaited(walk, page)
         if (instead := await self._instead_of(results, len(blank.exchanges))) is not None:
             results.listing = instead
@@ -132,6 +131,8 @@ class Operator:
         """What is on show is not the answer if the search was never sent, or failed."""
         tab = results.page.tab
         answered = any(e.status < 400 for e in (await results.exchanges())[before:])
+        if tab.permit.turned_back and not (answered and results.listing.rows):
+            raise tab.permit.turned_back
         if tab.complaint and not (answered and results.listing.rows):
             said = results.listing
             told = said.answer in (Answer.NONE, Answer.TOO_MANY)

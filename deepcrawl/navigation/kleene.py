@@ -19,16 +19,16 @@ class KleeneStar(Generic[T]):
         self, start: T, step: Callable[[T], Awaitable[T | None]], mark: Callable[[T], Hashable]
     ) -> None:
         self.looped = False
+        self.seen: set[Hashable] = set()
         self._page: T | None = start
         self._step = step
         self._mark = mark
 
     async def __aiter__(self) -> AsyncIterator[T]:
-        seen: set[Hashable] = set()
         while self._page is not None:
-            if (mark := self._mark(self._page)) in seen:
+            if (mark := self._mark(self._page)) in self.seen:
                 self.looped = True
                 return
-            seen.add(mark)
+            self.seen.add(mark)
             yield self._page
             self._page = await self._step(self._page)

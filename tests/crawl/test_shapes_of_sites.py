@@ -1,0 +1,327 @@
+"""Plain sites that differ in how they are reached, searched and paged. One crawl visits them all."""
+
+import re
+from email import message_from_bytes
+from html import escape
+from secrets import token_hex
+from urllib.parse import parse_qsl
+
+import pytest
+
+from deepcrawl.demo.sample import Paged
+from deepcrawl.demo.server import Response
+from tests.catalogue import Catalogue, asked, page, table
+from tests.crawling import assert_each_row_once, crawl_together
+
+
+class Deep(Catalogue):
+    def on_home(self, request):
+        stories = "".join(f'<li><a href="/story?id={n}">Story {n}</a></li>' for n in range(200))
+        return f'<ul>{stories}</ul><a href="/services">Services</a>'
+
+    def on_story(self, request):
+        return "<p>Once upon a time.</p>"
+
+    def on_services(self, request):
+        return '<a href="/tools">Online tools</a>'
+
+    def on_tools(self, request):
+        return '<iframe src="/inner"></iframe>'
+
+    def on_inner(self, request):
+        return self.form(request)
+
+
+class FormOnEveryPage(Catalogue):
+    def on_home(self, request):
+        links = "".join(f'<a href="/other?view={n}">{n}</a> ' for n in ("north", "south", "east"))
+        return links + self.form(request)
+
+    on_other = on_home
+
+    def hidden(self, request):
+        return f'<input type="hidden" name="nonce" value="{token_hex(8)}">'
+
+
+class WrapsAround(Catalogue):
+    states_total = False
+
+    def paged(self, request):
+        found = self.matching(request.values)
+        return Paged(found, (request.number("page", 1) - 1) % -(-len(found) // 10 or -1) + 1, 10)
+
+    def pager(self, request, paged):
+        return self.next_link(request, request.number("page", 1) + 1, t=token_hex(3))
+
+
+class NextOnLastPage(Catalogue):
+    def pager(self, request, paged):
+        return self.next_link(request, paged.number + 1)
+
+
+class NotFoundAfterLastPage(NextOnLastPage):
+    def results(self, request, paged):
+        beyond = paged.number > paged.last_page
+        return Response(page("Not found"), 404) if beyond else super().results(request, paged)
+
+
+class Required(Catalogue):
+    any_kind = False
+    states_total = False
+
+
+class Twins(Catalogue):
+    """Rows with no key, some of them equal."""
+
+    def __init__(self):
+        super().__init__(24)
+        for part in self.parts:
+            part["sku"] = "stock"
+        self.parts[3] = self.parts[15] = self.parts[2]
+
+
+class SessionLinks(Required):
+    def listing(self, rows):
+        link = rf'<a href="/part;jsessionid={token_hex(16)}?id=\1&amp;utm_source={token_hex(2)}">\1</a>'
+        return re.sub(r"(P-\d+)", link, table(rows))
+
+
+class Multipart(Required):
+    method = "post"
+
+    def form(self, request):
+        return super().form(request, attributes='enctype="multipart/form-data"')
+
+    def on_search(self, request):
+        head = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
+        fields = message_from_bytes(head + request.body).get_payload()
+        values = {
+            f.get_param("name", header="content-disposition"): f.get_payload() for f in fields
+        }
+        if not values["kind"]:
+            return '<p class="error">Please select a kind.</p>'
+        return f"<h1>Results</h1>{table(self.matching(values))}"
+
+
+class ShiftJis(Required):
+    def __init__(self):
+        super().__init__()
+        for part in self.parts:
+            part["kind"] = self.translated(part["kind"])
+
+    def translated(self, text):
+        return text.replace("Bolt", "ボルト").replace("Gear", "歯車").replace("Valve", "弁")
+
+    def __call__(self, request):
+        response = super().__call__(request)
+        body = self.translated(response.body).replace("utf-8", "shift_jis").encode("shift_jis")
+        return Response(body, response.status, {"Content-Type": "text/html"})
+
+    def paged(self, request):
+        values = dict(parse_qsl(request.target.partition("?")[2], encoding="shift_jis"))
+        return Paged(self.matching(values), 1, 100)
+
+
+class Honeypot(Required):
+    extra_fields = '<input name="website" style="position:absolute;left:-9999px" tabindex="-1">'
+
+    def on_search(self, request):
+        return "<p>No parts found.</p>" if request.values["website"] else super().on_search(request)
+
+
+class Postbacks(Required):
+    """ASP.NET Web Forms: one form around everything, view state, and links that post it."""
+
+    def __init__(self):
+        super().__init__(70)
+        self.states = {}
+
+    def on_home(self, request):
+        values, body = request.values, ""
+        if request.method == "POST":
+            if values.get("__VIEWSTATE") not in self.states:
+                return Response(page("<h1>Server Error</h1> The state is invalid."), 500)
+            search = values if "ctl00$Go" in values else self.states[values["__VIEWSTATE"]]
+            number = int(values["__EVENTARGUMENT"].removeprefix("Page$") or 1)
+            body = self.grid(Paged(self.matching(search), number, 10)) if search["kind"] else ""
+            body = body or '<span class="error">Please select a kind.</span>'
+            values = search
+        self.states[state := token_hex(30)] = values
+        fields = self.form(request).partition(">")[2].partition("<button>")[0]
+        return f"""<form method="post" action="./" id="aspnetForm">
+            <input type="hidden" name="__EVENTTARGET"><input type="hidden" name="__EVENTARGUMENT">
+            <input type="hidden" name="__VIEWSTATE" value="{state}">
+            <script>function __doPostBack(target, argument) {{ var f = document.forms[0];
+              f.__EVENTTARGET.value = target; f.__EVENTARGUMENT.value = argument; f.submit(); }}</script>
+            {fields}<input type="submit" name="ctl00$Go" value="Search">{body}</form>"""
+
+    def grid(self, paged):
+        links = (
+            f"<span>{n}</span>"
+            if n == paged.number
+            else f"""<a href="javascript:__doPostBack('grid','Page${n}')">{n}</a>"""
+            for n in range(1, paged.last_page + 1)
+        )
+        return f'{table(paged.rows)}<div class="pager">{" ".join(links)}</div>'
+
+
+class Expiring(Required):
+    """A session ends after six requests, in the middle of a list."""
+
+    def __init__(self):
+        super().__init__(240)
+        self.left = {}
+
+    def on_home(self, request):
+        self.left[session := token_hex(8)] = 6
+        return Response(page(self.form(request)), headers={"Set-Cookie": f"s={session}"})
+
+    def on_search(self, request):
+        if not self.left.get(request.cookie("s")):
+            return "<h1>Your session has expired</h1><p>Please start again.</p>"
+        self.left[request.cookie("s")] -= 1
+        return super().on_search(request)
+
+
+class Flaky(Catalogue):
+    """Each later page fails once, with a status or with an apology."""
+
+    def __init__(self):
+        super().__init__(45)
+        self.failed = set()
+
+    def results(self, request, paged):
+        if paged.number == 1 or paged.number in self.failed:
+            return super().results(request, paged)
+        self.failed.add(paged.number)
+        apology = page("<h1>Something went wrong</h1><p>Please try again later.</p>")
+        return Response(apology, 500 if paged.number % 2 else 200)
+
+
+class LargerPages(Catalogue):
+    def __init__(self):
+        super().__init__(400)
+
+    def paged(self, request):
+        size = request.number("per_page", 10)
+        return Paged(self.matching(request.values), request.number("page", 1), size)
+
+    def pager(self, request, paged):
+        sizes = " ".join(
+            f'<a href="{escape(request.target.partition("&p")[0])}&amp;per_page={n}">{n}</a>'
+            for n in (10, 50, 100)
+        )
+        return f"{super().pager(request, paged)}<p>Results per page: {sizes}</p>"
+
+
+class TwoFormsOneList(Catalogue):
+    def on_home(self, request):
+        quick = (
+            '<form action="/quick"><input type="search" name="name"><button>Search</button></form>'
+        )
+        return f'{quick}<a href="/advanced">Advanced search</a>'
+
+    def on_advanced(self, request):
+        return self.form(request)
+
+    def on_quick(self, request):
+        return self.on_search(request)
+
+
+class TwoDatabases(Catalogue):
+    def on_home(self, request):
+        return '<a href="/new">Search current parts</a> <a href="/old">Search retired parts</a>'
+
+    def on_new(self, request):
+        return self.form(request, "/search")
+
+    def on_old(self, request):
+        return self.form(request, "/archive")
+
+    def on_archive(self, request):
+        return self.on_search(request)
+
+    def paged(self, request):
+        half = self.parts[:20] if request.path == "/search" else self.parts[20:]
+        found = [part for part in self.matching(request.values) if part in half]
+        return Paged(found, request.number("page", 1), self.size)
+
+
+class FilteredSeed(Catalogue):
+    seed = "search?name=&kind=Gear"
+
+    def rows(self):
+        return [row for row in super().rows() if "Gear" in row]
+
+    def on_search(self, request):
+        form = self.form(request).replace("<option>Gear", "<option selected>Gear")
+        return form + super().on_search(request)
+
+
+SITES = (
+    *(Catalogue, Deep, FormOnEveryPage, WrapsAround, NextOnLastPage, NotFoundAfterLastPage),
+    *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
+    *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),
+)
+
+
+@pytest.fixture(scope="module")
+def visited(tmp_path_factory):
+    sites = {site: site() for site in (*SITES, Twins)}
+    return crawl_together(tmp_path_factory.mktemp("shapes"), sites)
+
+
+@pytest.mark.parametrize("site", SITES)
+def test_every_row_arrives_once_and_the_crawl_knows_it(visited, site):
+    crawl = visited[site].crawl
+    assert {form["status"] for form in crawl.summary["forms"]} == {"complete"}, crawl.summary
+    assert_each_row_once(crawl.records, visited[site].site.rows())
+    assert crawl.status == 0
+
+
+@pytest.mark.parametrize("site", [Required, Multipart, ShiftJis, Postbacks, LargerPages])
+def test_the_harvest_leaves_the_browser(visited, site):
+    form = visited[site].crawl.form
+    assert form["pages_in_browser"] < form["pages"]
+
+
+def test_equal_rows_without_a_key_are_all_kept(visited):
+    twins = visited[Twins]
+    assert twins.crawl.column("price") == sorted(part["price"] for part in twins.site.parts)
+
+
+def test_a_form_on_many_pages_is_one_form(visited):
+    assert visited[FormOnEveryPage].crawl.summary["left_alone"] == []
+
+
+def test_a_family_of_links_is_only_sampled(visited):
+    assert len(asked(visited[Deep].requests, "/story")) <= 2
+
+
+def test_a_honeypot_stays_empty(visited):
+    assert {r.values["website"] for r in asked(visited[Honeypot].requests, "/search")} == {""}
+
+
+def test_session_ids_stay_out_of_the_export(visited):
+    records = visited[SessionLinks].crawl.records
+    assert "/part?id=P-" in records[0]["sku_url"]
+    assert "jsessionid" not in str(records)
+
+
+def test_the_largest_page_size_is_used(visited):
+    assert len(asked(visited[LargerPages].requests, "/search")) < 20
+
+
+def test_the_same_data_is_not_harvested_twice(visited):
+    crawl = visited[TwoFormsOneList].crawl
+    assert crawl.form["url"].endswith("/advanced")
+    assert crawl.form["id"] in crawl.summary["left_alone"][0]["reason"]
+
+
+def test_a_record_has_the_documented_shape(visited):
+    record = next(r for r in visited[Required].crawl.records if r["sku"] == "P-1000")
+    part, source = visited[Required].site.parts[0], record["_source"]
+    assert list(record) == ["sku", "name", "kind", "price", "_id", "_typed", "_source"]
+    assert record["_typed"]["price"]["amount"] == part["price"][1:]
+    assert list(source) == ["url", "form", "query", "page", "at"]
+    assert (source["query"], source["page"]) == ({"Kind": part["kind"]}, 1)
