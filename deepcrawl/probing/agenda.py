@@ -7,7 +7,8 @@ depends only on the order of those calls, which is what makes the planner determ
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Coroutine, Generator, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -80,3 +81,23 @@ class Agenda:
 
         for running in [self.start(worker()) for _ in range(width)]:
             await running
+
+    async def until_dry(
+        self, items: Iterable[Item], patience: int | None, work: Callable[[Item], Awaitable[bool]]
+    ) -> bool:
+        """Works through the items, until `patience` of them in a row have been fruitless."""
+        numbered = enumerate(items, 1)
+        drawn = last_hit = 0
+
+        async def attempt(entry: tuple[int, Item]) -> None:
+            nonlocal drawn, last_hit
+            drawn = entry[0]
+            if await work(entry[1]):
+                last_hit = max(last_hit, entry[0])
+
+        while True:
+            before = drawn
+            batch = islice(numbered, None if patience is None else last_hit + patience - drawn)
+            await self.each(batch, attempt)
+            if drawn == before:
+                return last_hit > 0

@@ -94,4 +94,5 @@ class Style:
     pattern: str
     sure: bool = True  # else the pattern is a guess
     span: int | None = None  # the most days that a range may hold
+    ahead: bool = False  # a range may end in the future
     round_trip: bool = False  # a return date has to be given

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import zip_longest
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, NumberRange, Text
@@ -18,7 +17,6 @@ from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk, first_pages
 from deepcrawl.probing.words import closest
 from deepcrawl.results.model import Row
-from deepcrawl.schema.model import Option
 
 _OPTIONS_TO_TRY = 12
 
@@ -71,34 +69,6 @@ class Checks:
             if conclusive and unconfirmed <= prober.pinned.ids:
                 break
         return Finding(conclusive=conclusive)
-
-    async def hidden(self, region: Region) -> Axis | None:
-        """A list whose blank hides rows that one of its options shows."""
-        prober = self._survey.prober
-        trials = []
-        for axis in region.axes:
-            if isinstance(axis, Choice) and not axis.given and axis not in self._survey.useless:
-                options = await self._options.of(axis, region.settings) or ()
-                texts = {fold(option.text) for option in options}
-                columns = [set(map(fold, cells)) & texts for cells in prober.cell_values.values()]
-                displayed = max(columns, key=len, default=set())
-                unseen = [o for o in options if fold(o.text) not in displayed]
-                # A long list of which nothing is displayed is a poor place for a hidden default.
-                if displayed or len(options) <= 8:
-                    trials.append([(axis, option) for option in reversed(unseen)])
-        in_turn = [trial for turn in zip_longest(*trials) for trial in turn if trial]
-        leaky: list[Axis] = []
-
-        async def peek(trial: tuple[Choice, Option]) -> None:
-            axis, option = trial
-            settings = region.settings | {axis.key: (option.value,)}
-            before = prober.queries
-            view = await prober.ask(settings, region.marks, first_pages(1))
-            if any(view.fresh) and prober.queries > before:
-                leaky.append(axis)
-
-        await self._survey.agenda.each(in_turn[:_OPTIONS_TO_TRY], peek, width=1)
-        return leaky[0] if leaky else None
 
     async def _views(
         self, region: Region, walk: Walk

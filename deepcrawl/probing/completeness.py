@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from deepcrawl.probing.axes import Axis, DateRange, Day
-from deepcrawl.probing.campaign import Campaign
+from deepcrawl.probing.axes import DateRange, Day
+from deepcrawl.probing.campaign import Campaign, Round
 from deepcrawl.probing.describe import shown
 from deepcrawl.probing.model import Status, Verdict
 from deepcrawl.probing.region import missing_in
@@ -38,7 +38,7 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
         return Verdict(
             Status.PARTIAL, unfinished, _short_of_total(survey, campaign), covered, prober.faulty
         )
-    if campaign.opening is None:
+    if campaign.round is None:
         reason = "no value is known for a field that the form requires; give some with -a values="
         return Verdict(Status.FAILED, reason, None, covered, prober.faulty)
     if gaps and (
@@ -56,33 +56,28 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
         ]
         reason = "; ".join(reasons)
         return Verdict(Status.PARTIAL, reason, None, covered)
-    return Verdict(Status.COMPLETE, _evidence(survey, campaign), 0, covered)
+    return Verdict(Status.COMPLETE, _evidence(survey, campaign, campaign.round), 0, covered)
 
 
 def _short_of_total(survey: Survey, campaign: Campaign) -> int | None:
-    opening = campaign.opening
-    if opening is None or opening.axes or opening.walk.total is None:
-        return None
-    return max(opening.walk.total.count - survey.prober.found, 0) or None
+    """The rows that the site has counted so far, and that were not seen."""
+    harvest = campaign.round
+    counted = max(harvest.rows_counted, harvest.opening.walk.matches) if harvest else 0
+    return max(counted - survey.prober.found, 0) or None
 
 
-def _evidence(survey: Survey, campaign: Campaign) -> str:
-    leaves = list(campaign.leaves.values())
-    if campaign.combinations == 1 and len(leaves) == 1 and not campaign.enumerated:
-        if leaves[0].walk.stated == survey.prober.found:
+def _evidence(survey: Survey, campaign: Campaign, harvest: Round) -> str:
+    swept = [axis for axis in harvest.opening.axes if axis in survey.covered]
+    if harvest.combinations == 1 and harvest.largest and not harvest.enumerated:
+        if harvest.largest[1].stated == survey.prober.found:
             return f"all {survey.prober.found:,} rows that the site counts were seen"
         if campaign.gauge.cap is None:
             return "the widest query was paged to its end, and no other query showed more"
         return "the widest query was split until every part fitted"
-    required = campaign.opening.axes if campaign.opening else ()
-    axes: list[Axis] = [*campaign.enumerated, *(a for a in required if a in survey.covered)]
+    axes = [*harvest.enumerated, *swept]
     labels = " and ".join(dict.fromkeys(axis.label for axis in axes))
     mine = "given " * all(isinstance(axis, Listed) for axis in axes)
-    return (
-        f"every {mine}value of {labels} was paged to an uncapped end"
-        if labels
-        else "no rows were left"
-    )
+    return f"every {mine}value of {labels} was paged to an uncapped end"
 
 
 def _covered(survey: Survey) -> str:

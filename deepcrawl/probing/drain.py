@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from datetime import date, timedelta
+from itertools import count
 
+from deepcrawl.probing import periods
 from deepcrawl.probing.axes import (
     Axis,
     Choice,
     Content,
     DateRange,
+    Day,
     NumberRange,
     Range,
     Text,
@@ -28,7 +32,7 @@ from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.textbox import TextBoxes
 from deepcrawl.probing.walk import Walk
 from deepcrawl.probing.words import known
-from deepcrawl.schema.model import Option
+from deepcrawl.schema.model import Control, Option
 
 # Pages in a row with nothing new that end a hunt for rows which are known to be missing,
 # for rows which are likely to be, and for rows of which there is no sign.
@@ -42,7 +46,6 @@ class Drainer:
         self._ends: dict[Axis, Ends] = {}
         self._idle_hunt = Hunt(_IDLE_PATIENCE, _LIKELY_PATIENCE)
         self.text_boxes = TextBoxes(survey, gauge, self.drain)
-        self.refusals = 0
 
     def ends(self, axis: Axis) -> Ends:
         return self._ends.setdefault(axis, Ends())
@@ -61,7 +64,6 @@ class Drainer:
         if reading.fit is Fit.LOST:
             gaps = [reading.loss()]
         elif reading.fit is Fit.REFUSED:
-            self.refusals += 1
             gaps = [] if walk.sent else [Gap("the form would not take some of its own values")]
         elif reading.fit is Fit.SHUFFLED:
             gaps = await self._unshuffle(region, walk)
@@ -134,10 +136,15 @@ class Drainer:
         if isinstance(axis, Choice):
             catch_all = any(known("no_value").equal(option.text) for option in axis.options)
             return axis.given or (catch_all and not tally.strays)
-        return axis in self._survey.spanning or (
-            isinstance(axis, NumberRange | DateRange)
-            and any(any(dict(tally.walk.query.values).get(f.key, ())) for f in axis.fields)
+        # A bound that was typed has already shut out the rows with no value. A list's last step
+        # or a slider's end may be no bound at all.
+        held = dict(tally.walk.query.values)
+        bounds = [field for field in axis.fields if any(held.get(field.key, ()))]
+        typed = any(f.control is Control.TEXT and f.input_type != "range" for f in bounds)
+        given = axis in self._survey.covered or any(
+            f.key in self._survey.space.fixed for f in bounds
         )
+        return isinstance(axis, NumberRange | DateRange) and (typed or given)
 
     def _hunt(self, region: Region, tally: Tally) -> Hunt:
         share = self._survey.prober.pages // 2
@@ -160,11 +167,11 @@ class Drainer:
                 if not (axis.low and axis.high):
                     return 4, 0
                 blanks = ruler_for(self._survey, axis, region.settings).has_blanks(walk.rows)
-                return (3 if blanks else 1), -(axis in self._survey.spanning)
+                return (3 if blanks else 1), 0
             if isinstance(axis, Choice):
                 misfit = abs(math.log(max(len(axis.options), 1) / needed))
                 return 2, misfit if len(axis.options) > 1 else math.inf
-            return (5, 0) if isinstance(axis, Text) else (6, 0)
+            return (2.5 if isinstance(axis, Day) else 5 if isinstance(axis, Text) else 6), 0
 
         return sorted((axis for axis in region.axes if axis not in self._survey.useless), key=rank)
 
@@ -181,6 +188,8 @@ class Drainer:
             return None
         if isinstance(axis, NumberRange | DateRange):
             return await self._by_range(region, axis, walk)
+        if isinstance(axis, Day):
+            return await self._by_days(region, axis, walk)
         if isinstance(axis, Text) and axis.content is not Content.CODE:
             return await self.text_boxes.split(region, axis, walk)
         return None
@@ -204,6 +213,35 @@ class Drainer:
 
         await self._survey.agenda.each(parts, drain_part, width=4)
         return gaps
+
+    async def _by_days(self, region: Region, axis: Day, walk: Walk) -> list[Gap] | None:
+        """Goes both ways from a day that the rows show, until each way has run dry."""
+        survey = self._survey
+        days = sorted(periods.date_column(survey, walk.rows)) or [survey.scope.today]
+        gaps: list[Gap] = []
+
+        async def on_day(day: date) -> bool:
+            settings = periods.day_settings(axis, day, survey.style)
+            if settings is None or axis in survey.useless:
+                return False
+            part = region.narrowed(settings, axis)
+            if not part.moot and (await self._gauge.measure(part, divisible=True)).walk.mirrors(
+                walk
+            ):
+                mirrors.append(day)
+            if len(mirrors) > 1:
+                survey.useless.add(axis)
+                return False
+            seen, found = await self.visit(part)
+            gaps.extend(found if seen and not seen.refused else ())
+            return bool(seen and seen.productive) or (days[0] < day < days[-1] and not part.moot)
+
+        mirrors: list[date] = []
+        survey.open_ended = True
+        for step in (1, -1):
+            onward = (days[0] + timedelta(n) for n in count(min(step, 0), step))
+            await survey.agenda.until_dry(onward, periods.DRY_DAYS // 2, on_day)
+        return None if axis in survey.useless else gaps
 
     async def _by_range(self, region: Region, axis: Range, walk: Walk) -> list[Gap] | None:
         survey = self._survey

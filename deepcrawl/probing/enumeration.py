@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
-from typing import TypeVar
 
 from deepcrawl.probing import periods
 from deepcrawl.probing.axes import Axis, Day, Text
 from deepcrawl.probing.picks import Draft, Picks
-from deepcrawl.probing.scope import Pattern, Value
+from deepcrawl.probing.scope import DEFAULT_DAYS, Pattern, Value
 from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.wanted import Listed
+from deepcrawl.probing.wanted import Listed, rows_of
 
-Item = TypeVar("Item")
 Visit = Callable[[Draft], Awaitable[bool | None]]  # whether it had rows; None if it was refused
 
 _TRIES_OF_A_GUESS = 6
@@ -77,16 +75,20 @@ class Enumeration:
         self.survey.open_ended = True
         until = periods.period(day, self.survey.scope)[1]
         reached = until
+        ahead = [] if self.survey.profile or self.survey.scope.until else range(1, DEFAULT_DAYS)
 
         async def on_day(which: date) -> bool:
-            nonlocal reached
+            nonlocal reached, until
             dated = next(self.picks.dated(day, [which], start), None)
             found = dated is not None and await self._expand(dated, axes, self.visit)
-            reached = min(reached, which)
+            reached, until = min(reached, which), max(until, which)
             self.survey.covered[day] = f"{day.label} {periods.in_words(reached, until)}"
             return found
 
-        await self._until_dry(periods.days_of(day, self.survey.scope), periods.DRY_DAYS, on_day)
+        until_dry, today = self.survey.agenda.until_dry, self.survey.scope.today
+        # With no profile to say which way the subject looks, the coming week is tried too.
+        await until_dry((today + timedelta(step) for step in ahead), None, on_day)
+        await until_dry(periods.days_of(day, self.survey.scope), periods.DRY_DAYS, on_day)
 
     async def _expand_all(self, start: Draft, axes: list[Axis], visit: Visit) -> None:
         """Goes round again while guessed values turn out valid, to pair them with each other."""
@@ -141,31 +143,11 @@ class Enumeration:
         for run in axis.runs:
             endless = isinstance(run, Pattern) and run.last is None
             self.survey.open_ended |= endless
-            rows = (
-                ((text,) * len(axis.targets) for text in run) if isinstance(run, Pattern) else run
+            rows = rows_of(axis, run)
+            found |= await self.survey.agenda.until_dry(
+                rows, axis.misses if endless else None, with_row
             )
-            found |= await self._until_dry(rows, axis.misses if endless else None, with_row)
         return found
-
-    async def _until_dry(
-        self, items: Iterable[Item], patience: int | None, work: Callable[[Item], Awaitable[bool]]
-    ) -> bool:
-        """Works through the items, until `patience` of them in a row have had no rows."""
-        numbered = enumerate(items, 1)
-        drawn = last_hit = 0
-
-        async def attempt(entry: tuple[int, Item]) -> None:
-            nonlocal drawn, last_hit
-            drawn = entry[0]
-            if await work(entry[1]):
-                last_hit = max(last_hit, entry[0])
-
-        while True:
-            before = drawn
-            batch = islice(numbered, None if patience is None else last_hit + patience - drawn)
-            await self.survey.agenda.each(batch, attempt)
-            if drawn == before:
-                return last_hit > 0
 
     def _typed(self, draft: Draft) -> list[str]:
         return [value for axis, value in draft.chosen.items() if isinstance(axis, Text)]

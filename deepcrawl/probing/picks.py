@@ -46,6 +46,7 @@ class Picks:
         self.opening: dict[Axis, str] = {}  # the values that the other axes had while on trial
         self.unknown: dict[str, None] = {}  # the user's values that no list offered
         self.lookups_failed = False
+        self.days_are_shown = False  # rows carry their own day, so it need not mark them
 
     def marks(self, draft: Draft) -> Marks:
         category = [
@@ -54,7 +55,7 @@ class Picks:
             if axis in self.telling or is_place(axis) or self.opening.get(axis, value) != value
             if not isinstance(axis, Text) or axis.content is Content.VALUE
         ]
-        return Marks(draft.occasion, tuple(sorted(category)))
+        return Marks(() if self.days_are_shown else draft.occasion, tuple(sorted(category)))
 
     async def of(self, axis: Axis, draft: Draft) -> list[Draft]:
         """Every way to add a list, a checkbox or a typed value to the draft."""

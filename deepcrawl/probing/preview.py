@@ -8,8 +8,8 @@ from itertools import chain, islice, product
 
 from deepcrawl.probing import periods
 from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, Day, Text, Toggle
+from deepcrawl.probing.demands import demanded
 from deepcrawl.probing.describe import shown
-from deepcrawl.probing.opening import demanded_at_once
 from deepcrawl.probing.picks import is_place
 from deepcrawl.probing.scope import Pattern
 from deepcrawl.probing.survey import Survey
@@ -66,7 +66,7 @@ def _written(query: dict[str, str]) -> str:
 
 def preview(survey: Survey, listed: list[Listed], budget: int) -> Plan:
     space = survey.space
-    must = demanded_at_once(survey, listed)
+    must = demanded(survey, listed)
     axes = [
         *listed,
         *(

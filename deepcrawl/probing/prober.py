@@ -11,6 +11,7 @@ from deepcrawl.probing.agenda import Agenda, Pending
 from deepcrawl.probing.model import Ending, Lookup, PageSeen, Query, Values
 from deepcrawl.probing.pinned import Pinned
 from deepcrawl.probing.walk import SAMPLE_SIZE, Appetite, Walk
+from deepcrawl.probing.words import closest
 from deepcrawl.results.model import Answer, Column, Row
 from deepcrawl.schema.model import Form, Option
 
@@ -164,6 +165,9 @@ class Prober:
             seen = self.cell_values.setdefault(column.name, set())
             if len(seen) < _FEW_VALUES:
                 seen.update(row.get(column.name, "") for row in rows)
+
+    def columns_like(self, label: str) -> list[str]:
+        return closest(label, self.text_columns())
 
     def text_columns(self) -> list[str]:
         """The columns that hold a record's own words and numbers."""

@@ -80,7 +80,7 @@ class Sweep:
         self.ruler.both_ends = True
         return True
 
-    def swept(self, start: int, end: int, walk: Walk) -> bool:
+    def swept(self, start: int, end: int, walk: Walk, *, more_due: bool) -> bool:
         """Notes that a window is done, and says whether to go on."""
         return not self.unusable
 
@@ -120,7 +120,7 @@ class Sweep:
                 self.gaps.append(Gap(f"the form refused some values of {self.axis.label}"))
             else:
                 self.gaps.extend(await self.drain(region))
-            if not self.swept(start, end, walk):
+            if not self.swept(start, end, walk, more_due=any(o.end > end for o in overflowed)):
                 return
             size = self._size(walk, overflowed=reading.fit is Fit.OVERFLOW)
             measured = self._next_end(start, end, size, points, recent)

@@ -70,3 +70,7 @@ class Scope:
     fixed: Values = ()  # the filters of the seed's URL, which are never cleared
     wishes: Wishes | None = None
     max_queries: int | None = None  # None: a default, which binds only an open-ended form
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.days or self.since or self.until)

@@ -224,7 +224,7 @@ class _Reader:
             return True
         blanks = [o.value for o in item.options if not o.disabled and is_any(o, item)]
         # "All" is surer than a blank, which may stand for the site's default.
-        blanks.sort(key=lambda value: not _says_all(item, value))
+        blanks.sort(key=lambda value: not (value and _says_any(item, value)))
         if blanks or item.multiple:
             self._set(item, *blanks[:1])
         unset = not set(item.default) & {o.value for o in real_options(item.options, item)}
@@ -321,8 +321,8 @@ def _slider(item: Field) -> bool:
     return item.input_type == "range"
 
 
-def _says_all(item: Field, value: str) -> bool:
-    return any(o.value == value and known("all_rows").within(o.text) for o in item.options)
+def _says_any(item: Field, value: str) -> bool:
+    return any(o.value == value and known("any_option").within(o.text) for o in item.options)
 
 
 def _numeric(item: Field) -> bool:

@@ -23,7 +23,6 @@ class Survey:
     style: Style
     shortest: dict[str, int] = field(default_factory=dict)  # the least length, by text box
     useless: set[Axis] = field(default_factory=set)  # the site ignores them
-    spanning: set[Axis] = field(default_factory=set)  # required, so no row can lie outside them
     covered: dict[object, str] = field(default_factory=dict)
     offered: set[str] = field(default_factory=set)  # typed values that the site itself suggested
     open_ended: bool = False

@@ -72,6 +72,11 @@ class Walk:
         return self.total.count if self.total and self.total.exact else None
 
     @property
+    def matches(self) -> int:
+        """How many rows the query has, as well as is known."""
+        return max(self.total.count if self.total else 0, len(self.ids))
+
+    @property
     def productive(self) -> bool:
         """Whether the query is known to match rows."""
         return self.answer in (Answer.ROWS, Answer.TOO_MANY)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -37,6 +37,12 @@ class Listed(Axis):
     targets: tuple[Target, ...]
     runs: tuple[Sequence[tuple[Value, ...]] | Pattern, ...]
     misses: int
+
+
+def rows_of(
+    axis: Listed, run: Sequence[tuple[Value, ...]] | Pattern
+) -> Iterable[tuple[Value, ...]]:
+    return ((text,) * len(axis.targets) for text in run) if isinstance(run, Pattern) else run
 
 
 def option_for(value: Value, options: Sequence[Option]) -> Option | None:

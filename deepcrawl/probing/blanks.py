@@ -1,0 +1,78 @@
+"""A field left blank may stand for the site's own default, such as 'open' or 'this month'."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from datetime import timedelta
+from itertools import zip_longest
+
+from deepcrawl.lexicon import fold
+from deepcrawl.probing.axes import Axis, Choice, DateRange, Day
+from deepcrawl.probing.dateformat import settle_pattern
+from deepcrawl.probing.options import Options
+from deepcrawl.probing.periods import day_settings, range_settings
+from deepcrawl.probing.prober import Settings
+from deepcrawl.probing.region import Region
+from deepcrawl.probing.rulers import DateRuler
+from deepcrawl.probing.survey import Survey
+from deepcrawl.probing.walk import first_pages
+
+_MOST_OPTIONS = 10
+_SHORT_LIST = 8
+
+
+async def hiding_axis(survey: Survey, options: Options, region: Region) -> Axis | None:
+    """An axis of an emptied region of which some value still shows new rows."""
+    prober = survey.prober
+    async for axis, settings in _trials(survey, options, region):
+        found = prober.found
+        await prober.ask(region.settings | settings, region.marks, first_pages(1))
+        if prober.found > found:
+            return axis
+    return None
+
+
+async def _trials(
+    survey: Survey, options: Options, region: Region
+) -> AsyncIterator[tuple[Axis, Settings]]:
+    lists = []
+    for axis in region.axes:
+        held = [region.settings.get(field.key, field.default) for field in axis.fields]
+        if axis in survey.useless or axis in survey.covered:
+            continue
+        if isinstance(axis, Choice) and not axis.given:
+            lists.append([(axis, value) for value in await _unseen(survey, options, axis, region)])
+        elif isinstance(axis, Day):
+            for step in (1, 2, 3):
+                day = survey.scope.today + timedelta(step if axis.future else -step)
+                yield axis, day_settings(axis, day, survey.style) or {}
+        elif isinstance(axis, DateRange) and not any(map(any, held)):
+            for settings in await _earlier(survey, axis, region):
+                yield axis, settings
+    in_turn = [trial for turn in zip_longest(*lists) for trial in turn if trial]
+    for axis, value in in_turn[:_MOST_OPTIONS]:
+        yield axis, {axis.key: (value,)}
+
+
+async def _unseen(survey: Survey, options: Options, axis: Choice, region: Region) -> list[str]:
+    """The options that no row has displayed, the last first, as that is where 'closed' stands."""
+    offered = await options.of(axis, region.settings) or ()
+    texts = {fold(option.text) for option in offered}
+    columns = [set(map(fold, cells)) & texts for cells in survey.prober.cell_values.values()]
+    displayed = max(columns, key=len, default=set())
+    if not displayed and len(offered) > _SHORT_LIST:
+        return []
+    return [option.value for option in reversed(offered) if fold(option.text) not in displayed]
+
+
+async def _earlier(survey: Survey, axis: DateRange, region: Region) -> list[Settings]:
+    """Four weeks just outside the dates that were seen."""
+    ruler, sample = DateRuler(survey, axis, {}), survey.prober.sample
+    days = [ruler.day(point) for point in ruler.points(sample)]
+    preset = any(any(field.default) for field in axis.fields)
+    recent = days and (survey.scope.today - min(days)).days <= 370
+    if not (preset or recent) or not await settle_pattern(survey, region, axis, sample):
+        return []
+    until = min(days, default=survey.scope.today - timedelta(400)) - timedelta(1)
+    until = until if preset or len(sample) == survey.prober.found else until - timedelta(370)
+    return [range_settings(axis, until - timedelta(27), until, survey.style)]
