@@ -16,12 +16,16 @@
   ];
   const GENERATED_ID = /\d{3}|^:|^«|^_r_|[0-9a-f]{8}|^(ember|ext-|mui-|mat-|react-|radix-|headlessui-|v-|input-|el-id-|rc_)\D*\d/i;
 
-  // A form's own properties are shadowed by its controls' names, so attributes are read instead.
+  // A form's own properties are shadowed by its controls' names, so they are read from the prototypes.
+  const getter = (type, name) => (node) => Reflect.get(type.prototype, name, node);
+  const tagOf = getter(Element, "localName"), typeOf = getter(Node, "nodeType");
+  const firstChildOf = getter(Node, "firstChild"), nextOf = getter(Node, "nextSibling");
+  const parentNodeOf = getter(Node, "parentNode"), parentElementOf = getter(Node, "parentElement");
   const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) ?? "";
   const has = (element, name) => Element.prototype.hasAttribute.call(element, name);
   const squeeze = (text) => text.replace(/\s+/g, " ");
   const clean = (text) => squeeze(text.slice(0, 5 * TEXT_LENGTH)).trim().slice(0, TEXT_LENGTH);
-  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+  const parentOf = (node) => node.assignedSlot ?? parentElementOf(node) ?? parentNodeOf(node)?.host ?? null;
   const remembered = (compute) => {
     const known = new Map();
     return (key) => {
@@ -34,10 +38,10 @@
     const find = remembered((element) => element && (test(element) ? element : find(parentOf(element))));
     return find;
   };
-  const enclosingForm = nearest((element) => element.localName === "form");
-  const enclosingLabel = nearest((element) => element.localName === "label");
+  const enclosingForm = nearest((element) => tagOf(element) === "form");
+  const enclosingLabel = nearest((element) => tagOf(element) === "label");
   const enclosingLink = nearest((element) =>
-    (element.localName === "a" && !has(element, "name")) || attribute(element, "role") === "button");
+    (tagOf(element) === "a" && !has(element, "name")) || attribute(element, "role") === "button");
   const enclosingBlock = nearest((element) => !/^(inline|contents)$/.test(styleOf(element).display));
 
   // ---- What a person can see
@@ -49,7 +53,7 @@
     if (style.opacity === "0") return true;
     if (/^rect\((0px|1px),? (0px|1px),? (0px|1px)/.test(style.clip) && style.position !== "static") return true;
     if (/^inset\((50|100)%/.test(style.clipPath)) return true;
-    if (style.overflow === "visible" || /^(html|body)$/.test(element.localName)) return false;
+    if (style.overflow === "visible" || /^(html|body)$/.test(tagOf(element))) return false;
     if (/^(inline|contents)$/.test(style.display)) return false;
     const rect = element.getBoundingClientRect();
     return rect.width < 2 || rect.height < 2;
@@ -72,7 +76,7 @@
     }
     const chosen = clean(select.selectedOptions[0]?.text ?? "");
     const stands = (element) =>
-      element && !/^(select|label|input)$/.test(element.localName) && seenBox(element) &&
+      element && !/^(select|label|input)$/.test(tagOf(element)) && seenBox(element) &&
       !element.querySelector("select") &&
       (/select|chosen|combo|dropdown/i.test(attribute(element, "class")) ||
         element.matches("[role=combobox],[aria-haspopup]") ||
@@ -83,7 +87,7 @@
   const controlBox = (element, type) => {
     const box = seenBox(element);
     if (box) return box;
-    if (element.localName === "select" && standIn(element)) return seenBox(standIn(element));
+    if (tagOf(element) === "select" && standIn(element)) return seenBox(standIn(element));
     if (type !== "radio" && type !== "checkbox") return null;
     // A styled tick box is hidden, and drawn at the start of its label.
     const label = labelsOf(element).map((each) => seenBox(each)).find(Boolean);
@@ -105,11 +109,11 @@
       return { counts, places };
     });
     return (element) => {
-      const { counts, places } = index(element.localName), path = keyOf(element);
+      const { counts, places } = index(tagOf(element)), path = keyOf(element);
       return counts.get(path) === 1 ? path : `(${path})[${places.get(element)}]`;
     };
   };
-  const tagTest = (element) => /^[a-z][\w-]*$/.test(element.localName) ? element.localName : "*";
+  const tagTest = (element) => /^[a-z][\w-]*$/.test(tagOf(element)) ? tagOf(element) : "*";
   const withAttributes = (...names) => placesBy((element) =>
     `//${tagTest(element)}` + names.map((name) =>
       has(element, name) ? `[@${name}=${literal(attribute(element, name))}]` : `[not(@${name})]`).join(""));
@@ -118,18 +122,18 @@
   const siblingPlaces = remembered((parent) => {
     const counts = new Map(), places = new Map();
     for (let child = parent.firstElementChild, n = 1; child; child = child.nextElementSibling, n++) {
-      counts.set(child.localName, (counts.get(child.localName) ?? 0) + 1);
-      places.set(child, { ofTag: counts.get(child.localName), ofAll: n });
+      counts.set(tagOf(child), (counts.get(tagOf(child)) ?? 0) + 1);
+      places.set(child, { ofTag: counts.get(tagOf(child)), ofAll: n });
     }
     return places;
   });
   const stableId = (element) => GENERATED_ID.test(attribute(element, "id")) ? "" : attribute(element, "id");
   const xpathOf = remembered((element) => {
-    const parent = element.parentNode, tag = tagTest(element);
+    const parent = parentNodeOf(element), tag = tagTest(element);
     const place = siblingPlaces(parent).get(element);
     if (element.getRootNode() !== document) {
       // XPath stops at a shadow root; the rest is CSS, chained as Playwright's locators are.
-      const step = `${CSS.escape(element.localName)}:nth-child(${place.ofAll})`;
+      const step = `${CSS.escape(tagOf(element))}:nth-child(${place.ofAll})`;
       return parent.host ? `${xpathOf(parent.host)} >> css=:scope > ${step}` : `${xpathOf(parent)} > ${step}`;
     }
     if (NATIVE.has(tag) && attribute(element, "name")) {
@@ -148,7 +152,7 @@
     attribute(element, name).split(/\s+/).map((id) => id && element.getRootNode().getElementById(id)).filter(Boolean);
   const widgetType = (element) => {
     const role = attribute(element, "role");
-    if (element.localName === "input" || element.localName === "select" || element.localName === "textarea") return null;
+    if (tagOf(element) === "input" || tagOf(element) === "select" || tagOf(element) === "textarea") return null;
     if (/^(true|plaintext-only)$/.test(attribute(element, "contenteditable"))) return role === "searchbox" ? "search" : "textarea";
     const type = WIDGET_TYPES.get(role) ?? (attribute(element, "aria-haspopup") === "listbox" ? "select" : null);
     if (!type || element.querySelector("input:not([type=hidden]),select,textarea")) return null;
@@ -156,8 +160,8 @@
   };
   const actsAsButton = (element) =>
     attribute(element, "role") === "button" ||
-    (element.localName === "a" && /^\s*(javascript:|#?$)/i.test(attribute(element, "href")) && !has(element, "name")) ||
-    (has(element, "onclick") && /^(a|img|span|div|i)$/.test(element.localName) && element.textContent.length < 60);
+    (tagOf(element) === "a" && /^\s*(javascript:|#?$)/i.test(attribute(element, "href")) && !has(element, "name")) ||
+    (has(element, "onclick") && /^(a|img|span|div|i)$/.test(tagOf(element)) && element.textContent.length < 60);
   const popups = new Set(
     [...document.querySelectorAll("[aria-controls],[aria-owns]")]
       .flatMap((element) => `${attribute(element, "aria-controls")} ${attribute(element, "aria-owns")}`.split(" "))
@@ -167,14 +171,14 @@
   const items = [], labels = [];
   let flow = 0, spaced = false;
   const visit = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) {
+    if (typeOf(node) === Node.TEXT_NODE) {
       const blank = !/\S/.test(node.data);
       if (!blank) items.push({ node, flow, spaced: spaced || /^\s/.test(node.data) });
       spaced = blank || /\s$/.test(node.data.slice(-1));
       return;
     }
-    if (node.nodeType !== Node.ELEMENT_NODE || SKIPPED.has(node.localName) || standIns.has(node)) return;
-    const tag = node.localName, widget = widgetType(node);
+    if (typeOf(node) !== Node.ELEMENT_NODE || SKIPPED.has(tagOf(node)) || standIns.has(node)) return;
+    const tag = tagOf(node), widget = widgetType(node);
     if (tag === "noscript" && !node.firstElementChild) return;
     if (widget || NATIVE.has(tag)) {
       const type = widget ?? (tag === "select" || tag === "textarea" ? tag : node.type);
@@ -190,7 +194,7 @@
     if (tag === "img") items.push({ node, flow, spaced: true });
     const assigned = tag === "slot" ? node.assignedNodes() : [];
     if (assigned.length) assigned.forEach(visit);
-    else for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) visit(child);
+    else for (let child = firstChildOf(node.shadowRoot ?? node); child; child = nextOf(child)) visit(child);
   };
   visit(document.documentElement);
 
@@ -231,7 +235,7 @@
     if (!element) return -1;
     const parent = elementNumber(parentOf(element));
     const names = clean(`${attribute(element, "id")} ${attribute(element, "class")}`).slice(0, 120);
-    return elements.push([parent, element.localName, attribute(element, "role"), names]) - 1;
+    return elements.push([parent, tagOf(element), attribute(element, "role"), names]) - 1;
   });
   const styleNumber = remembered((key) => styles.push(key.split("|")) - 1);
   const backdrop = nearest((element) => styleOf(element).backgroundColor !== "rgba(0, 0, 0, 0)");
@@ -243,7 +247,7 @@
 
   const range = document.createRange();
   const describeText = ({ node, flow, spaced }) => {
-    const image = node.localName === "img", element = image ? node : parentOf(node);
+    const image = tagOf(node) === "img", element = image ? node : parentOf(node);
     if (!image) {
       range.setStart(node, node.data.search(/\S/));
       range.setEnd(node, node.data.trimEnd().length);
@@ -271,7 +275,7 @@
     if (id && !openers.has(id)) openers.set(id, opener);
   }
   const openerOf = (panel) =>
-    panel.localName === "details" && !panel.open ? panel.querySelector("summary")
+    tagOf(panel) === "details" && !panel.open ? panel.querySelector("summary")
       : !seenBox(panel) && openers.get(attribute(panel, "id"));
   const closedPanel = nearest((element) => openerOf(element) && seenBox(openerOf(element)));
 
@@ -287,9 +291,9 @@
     });
   };
   const captionOf = (element, type) => {
-    if (element.localName === "input") return BUTTON_TYPES.has(type) ? clean(attribute(element, "alt") || element.value) : "";
+    if (tagOf(element) === "input") return BUTTON_TYPES.has(type) ? clean(attribute(element, "alt") || element.value) : "";
     if (type === "select" || type === "textarea") return "";
-    const picture = element.localName === "img" ? element : element.querySelector("img[alt],[aria-label],[title]");
+    const picture = tagOf(element) === "img" ? element : element.querySelector("img[alt],[aria-label],[title]");
     return clean(element.textContent) || (picture ? clean(["alt", "aria-label", "title"].map((name) => attribute(picture, name)).find(Boolean) ?? "") : "");
   };
   const iconOf = (element) => {
@@ -299,7 +303,7 @@
   };
   const enclosingGroup = nearest((element) => /^(radiogroup|group)$/.test(attribute(element, "role")));
   const describeControl = ({ node, type, widget }) => {
-    const native = NATIVE.has(node.localName) && !widget, box = type === "hidden" ? null : controlBox(node, type);
+    const native = NATIVE.has(tagOf(node)) && !widget, box = type === "hidden" ? null : controlBox(node, type);
     const state = (name) => attribute(node, `aria-${name}`) === "true";
     const pressable = BUTTON_TYPES.has(type) || type === "link";
     const attributes = {};
@@ -340,7 +344,7 @@
     index: place < formsInDocument ? place : null,
     xpath: xpathOf(form),
     element: elementNumber(form),
-    action: Reflect.get(HTMLFormElement.prototype, "action", form),
+    action: form instanceof HTMLFormElement ? getter(HTMLFormElement, "action")(form) : "",
     written_action: attribute(form, "action").slice(0, TEXT_LENGTH),
     method: attribute(form, "method").trim().toLowerCase() === "post" ? "POST" : "GET",
     name: clean(attribute(form, "name")),

@@ -42,6 +42,11 @@ _SIGNS_OF_MORE = {"input: textarea"} | {
     for zone in ("action", "form", "heading", "context", "text", "page")
     for cue in ("recovery", "mailing_list", "order")
 }
+_SHAPES_OF_A_QUERY = {"a journey", "a range", "a filter and a sort", "role: operator"}
+_PERSONAL = {f"asks: {what}" for what in ("person", "name_part", "street", "email", "phone")} | {
+    "labels: account",
+    "button: send",
+}
 _READS_LIKE = {
     Kind.LOGIN: "it reads like a login",
     Kind.REGISTRATION: "it reads like a registration",
@@ -67,6 +72,9 @@ def kind_of(
     if found >= {"button: search", "caption: search"} and found.isdisjoint(_SIGNS_OF_MORE):
         return Kind.SEARCH, _SIGNS_OF_A_SEARCH["button: search"]
     is_get = "method: GET" in found
+    shapes = _SHAPES_OF_A_QUERY if is_get else {"a journey"}
+    if found & shapes and found.isdisjoint(_SIGNS_OF_MORE | _PERSONAL):
+        return Kind.SEARCH, sign or "it filters a list"
     if (sign or is_get) and chances[Kind.SEARCH] >= _SURE[is_get, "button: search" in found]:
         return Kind.SEARCH, sign or "it only asks for a page, by GET"
     if chances[Kind.SEARCH] > chances[other]:

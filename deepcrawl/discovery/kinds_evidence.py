@@ -83,7 +83,14 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
     form = schema.interface.form
     types = Counter(slot.first.type for slot in slots)
     typed = sum(slot.control is Control.TEXT for slot in slots)
-    asked = frozenset().union(*(slot.cues() for slot in slots if not slot.is_tick_box))
+    lists = vocabulary("fields")
+    asked = frozenset().union(
+        *(
+            slot.cues() | lists.within(slot.heading * slot.lent)
+            for slot in slots
+            if not slot.is_tick_box
+        )
+    )
     yield f"method: {form.method if form else 'none'}"
     yield f"fields: {_few(len(slots))}"
     yield f"boxes: {_few(typed)}"
@@ -101,7 +108,6 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
     dated = any(slot.data_type in (DataType.DATE, DataType.DAY) for slot in slots)
     if dated and asked & {"outward", "homeward", "destination", "duration"}:
         yield "a journey"
-    lists = vocabulary("fields")
     if dated and {"origin", "destination"} <= asked:
         yield "a route"
     if any(slot.is_choice and "everything" in lists.within(slot.prompt) for slot in slots):

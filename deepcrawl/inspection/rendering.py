@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from playwright.async_api import Browser, Page, Playwright, async_playwright
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bom
 
 from deepcrawl.browser.chromium import launch
 from deepcrawl.errors import InputError
@@ -34,16 +34,10 @@ def read_saved(name: str | Path) -> SavedPage:
         body = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    _, html = html_to_unicode(None, body, auto_detect_fun=_guess_encoding)
+    _, html = html_to_unicode(None, body)
+    if "\ufffd" in html and not html_body_declared_encoding(body) and not read_bom(body)[0]:
+        html = body.decode("cp1252", errors="replace")
     return SavedPage(html, path.resolve().as_uri())
-
-
-def _guess_encoding(body: bytes) -> str:
-    try:
-        body.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
 
 
 class Renderer(AsyncExitStack):

@@ -31,6 +31,7 @@ _FAMILIES = (
     _family("make", "model"),
     _family("person", "person name_part"),
     _family("street", "city postcode", also="region country"),
+    _family("city", "postcode", also="region country"),
     _family("password", "password"),
     _family("sort", "sort"),
     _family("category", "subcategory"),

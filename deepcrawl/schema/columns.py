@@ -28,7 +28,9 @@ def gather_columns(slots: list[Slot], free: Sequence[Text]) -> list[Span]:
             if (column := _column_of(slot, headings)) is None:
                 break
             columns[column].append(slot)
-        if all(len(column) > 1 for column in columns):
+        # In a matrix, the labels of the first column name whole rows.
+        labelled = {any(slot.label for slot in column) for column in columns}
+        if all(len(column) > 1 for column in columns) and len(labelled) == 1:
             for heading, members in zip(headings, columns, strict=True):
                 slots[start : start + len(members)] = members
                 spans.append(Span(start, start + len(members), heading))

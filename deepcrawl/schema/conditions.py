@@ -61,7 +61,9 @@ def _is_unlabelled_tail(run: list[Unit], unit: Unit, slots: Sequence[Slot], dom:
         return lead.role is slot.role
     if lead.role in (Role.PAGE_SIZE, Role.LAYOUT) or slot.role in (Role.PAGE_SIZE, Role.LAYOUT):
         return False
-    if last.stem == slot.stem and last.control is slot.control:
+    if len(unit.slots) > 1 and not unit.has(Role.FILTER):
+        return False
+    if last.stem and last.stem == slot.stem and last.control is slot.control:
         return True
     cell = dom.around([label.element, lead.element, slot.element])
     block = dom.common(lead.element, slot.element)
@@ -112,6 +114,16 @@ def _is_opened_by_a_choice(run: list[Unit], unit: Unit) -> bool:
     )
 
 
+def _offers_distances(slot: Slot) -> bool:
+    units = vocabulary("fields").equal(slot.unit or "")
+    return (
+        slot.is_choice
+        and not slot.label
+        and "distance_unit" in units
+        and "number" not in slot.cues()
+    )
+
+
 def _is_radius(run: list[Unit], unit: Unit) -> bool:
     if len(run) > 1 or any(each.slots[-1].role is not Role.FILTER for each in (run[0], unit)):
         return False
@@ -119,10 +131,10 @@ def _is_radius(run: list[Unit], unit: Unit) -> bool:
     if above and below and below.top - above.bottom > _NEAR:
         return False
     return any(
-        "radius" in radius.cues
+        ("radius" in radius.cues or _offers_distances(radius.slots[0]))
         and not radius.slots[0].is_tick_box
         and place.slots[-1].cues() & PLACES
         and place.slots[-1].control is Control.TEXT
-        and "radius" not in place.cues
+        and "radius" not in vocabulary("fields").within(place.slots[-1].names)
         for radius, place in ((run[0], unit), (unit, run[0]))
     )

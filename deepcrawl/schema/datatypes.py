@@ -23,7 +23,7 @@ _DATE_FORMAT = re.compile(r"\b(?:[dmytja]{1,4}[./-]){2}[dmytja]{1,4}\b", re.IGNO
 _DATE = re.compile(r"\b(?:\d{1,2}[./-]\d{1,2}[./-](?:\d\d){1,2}|\d{4}-\d\d-\d\d)\b")
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 _CLOCK = re.compile(r"\d{1,2}(?:[:h]\d\d|\s*[ap]\.?m)|^[ap]m$", re.IGNORECASE)
-_AMOUNT = re.compile(r"[<>]?\s*\d[\d\s.,]*\+?\s*(\D{0,12})")
+_AMOUNT = re.compile(r"[<>+]?\s*\d[\d\s.,]*\+?\s*(\D{0,12})")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,12})[)\]]")
 
 
@@ -35,6 +35,19 @@ def set_data_type(slot: Slot) -> None:
             slot.data_type = DataType.MONEY
         elif slot.control is Control.TEXT:
             slot.data_type = DataType.NUMBER
+
+
+def set_date_parts(slots: Sequence[Slot]) -> None:
+    """Three boxes of two, two and four characters with slashes or dots between are a date."""
+    for a, b, c in zip(slots, slots[1:], slots[2:], strict=False):
+        lengths = [slot.first.get("maxlength") for slot in (a, b, c)]
+        if lengths == ["2", "2", "4"] and a.after == b.after and a.after in ("/", ".", "-"):
+            shown = _DATE_FORMAT.search(f"{a.label_text} {c.after}")
+            month_first = shown.group()[0] in "mM" if shown else "m" in words(a.names)
+            if a.data_type not in DATE_PARTS:
+                a.data_type = DataType.MONTH if month_first else DataType.DAY
+            b.data_type = DataType.DAY if a.data_type is DataType.MONTH else DataType.MONTH
+            c.data_type = DataType.YEAR
 
 
 def date_format(slot: Slot) -> str:

@@ -85,13 +85,13 @@ class FieldScopes:
             side, gap = sector(box, other_box)
             if other is not slot and side in _REACH:
                 reach[side] = min(reach[side], gap)
-        sectors: dict[str, list[tuple[int, int, Text]]] = defaultdict(list)
+        sectors: dict[str, list[tuple[int, int, int, Text]]] = defaultdict(list)
         for text, text_box in self._texts.near(area).items():
             side, gap = sector(box, text_box)
             if gap <= reach.get(side, -1):
-                sectors[side].append((gap, text.order, text))
+                sectors[side].append((gap, text.order, len(sectors[side]), text))
         return {
             text: Candidate(text, side, gap, rank)
             for side, found in sectors.items()
-            for rank, (gap, _, text) in enumerate(sorted(found)[:_CANDIDATES_A_SECTOR])
+            for rank, (gap, *_, text) in enumerate(sorted(found)[:_CANDIDATES_A_SECTOR])
         }

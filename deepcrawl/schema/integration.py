@@ -10,7 +10,7 @@ from deepcrawl.models import Models
 from deepcrawl.schema.affinity import affinities, are_alike
 from deepcrawl.schema.columns import gather_columns
 from deepcrawl.schema.conditions import find_conditions
-from deepcrawl.schema.datatypes import set_data_type
+from deepcrawl.schema.datatypes import set_data_type, set_date_parts
 from deepcrawl.schema.field_tree import (
     gather_operators,
     like_stretches,
@@ -87,6 +87,7 @@ def _read_surroundings(slots: Sequence[Slot], loose: Sequence[Text]) -> None:
             other.before = one.text
     for slot in slots:
         set_data_type(slot)
+    set_date_parts(slots)
 
 
 def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
@@ -96,7 +97,7 @@ def _do_merge(schema: Schema, headings: Sequence[Heading]) -> None:
         span = heading.span
         scope = slots[span.start : span.end]
         span.condition = are_alike(scope)
-        whole = len(span) == len(slots) and not slots[0].is_tick_box
+        whole = len(span) == len(slots) and not all(slot.is_tick_box for slot in slots)
         if whole and not schema.groups.get(0, len(slots)):
             schema.title = schema.title or heading.text
             continue

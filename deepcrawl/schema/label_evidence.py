@@ -8,12 +8,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from deepcrawl.schema.cues import vocabulary, words
 from deepcrawl.schema.field_scopes import Candidate, FieldScopes, sector
 from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.model import Control
+from deepcrawl.schema.rows import RowPatterns
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.texts import Text
 
@@ -41,9 +41,7 @@ class LabelEvidence:
         self._slots = sorted((slot for slot in slots if slot.box), key=lambda slot: slot.order)
         taken = {text for slot in slots for text in slot.option_texts}
         self._texts = [
-            text
-            for text in interface.texts
-            if text.box and text not in taken and (text.has_words or _CURRENCY.search(text.text))
+            text for text in interface.texts if text.box and text not in taken and _may_label(text)
         ]
         self._scopes = FieldScopes(self._slots, self._texts)
         self._text_orders = [text.order for text in self._texts]
@@ -53,20 +51,7 @@ class LabelEvidence:
         self._fields_in = Counter(e for s in self._slots for e in self._dom.lineage(s.element))
         self._texts_in = Counter(e for t in self._texts for e in self._dom.lineage(t.element))
         self._wording = {text: wording(text) for text in self._texts}
-        self._trailing_ticks = self._ticks_after_their_texts()
-        self._parallel = self._parallel_runs()
-
-    def _parallel_runs(self) -> dict[Slot, Text]:
-        """A row of like texts and then as many fields: the first goes with the first, and so on."""
-        found: dict[Slot, Text] = {}
-        taken = 0
-        for end, run in groupby(self._slots, key=lambda s: bisect_left(self._text_orders, s.order)):
-            fields, texts, taken = list(run), self._texts[taken:end], end
-            last = texts[-1].box if texts else None
-            row = [t for t in texts if t.box and last and t.box.shares_row(last)]
-            if len(row) == len(fields) > 1 and len({text.style for text in row}) == 1:
-                found.update(zip(fields, row, strict=True))
-        return found
+        self._rows = RowPatterns(self._slots, self._texts)
 
     def _untie_wrong_labels(self) -> None:
         """A <label> that stands right before one field and is tied to a distant one is a slip."""
@@ -89,23 +74,6 @@ class LabelEvidence:
         found = self._scopes.candidates(slot, slot.box).get(text)
         return found.side if found and found.rank == 0 else ""
 
-    def _ticks_after_their_texts(self) -> set[Slot]:
-        """The tick boxes of each row that has no text after its last one."""
-        found: set[Slot] = set()
-        later: Slot | None = None
-        for slot in reversed(self._slots):
-            assert slot.box
-            if later and later.is_tick_box and later.box and later.box.shares_row(slot.box):
-                trails = later in found
-            else:
-                place = bisect_left(self._text_orders, slot.order)
-                after = self._texts[place : place + 1]
-                trails = not any(text.box and text.box.shares_row(slot.box) for text in after)
-            if slot.is_tick_box and trails:
-                found.add(slot)
-            later = slot
-        return found
-
     def pairings(self) -> list[Pairing]:
         return [
             Pairing(slot, candidate.text, candidate.side, self._features(slot, place, candidate))
@@ -118,7 +86,7 @@ class LabelEvidence:
         found = self._scopes.candidates(slot, slot.box)
         place = bisect_left(self._text_orders, slot.order)
         in_source = self._texts[max(0, place - _TEXTS_BEFORE) : place + _TEXTS_AFTER]
-        parallel = [self._parallel[slot]] if slot in self._parallel else []
+        parallel = [self._rows.partners[slot]] if slot in self._rows.partners else []
         for text in in_source + parallel + slot.marked[:_TEXTS_BEFORE]:
             if text not in found and text.box and text in self._wording:
                 found[text] = Candidate(text, *sector(slot.box, text.box), rank=-1)
@@ -129,14 +97,12 @@ class LabelEvidence:
         # Whatever a <label> says, it is a label.
         tied = slot.marked[:1] == [text] and not text.heading
         features = ({"text": 1.0} if tied else self._wording[text]) | _geometry(slot, candidate)
-        features |= self._markup(slot, text) | self._row(place, candidate)
+        features |= self._markup(slot, text) | dict.fromkeys(self._rows.features(slot, text), 1)
         placed = candidate.rank == 0 and candidate.side in ("left", "above")
         if placed and text.order > slot.last_order:
             features["source: placed by styles"] = 1
         else:
             features |= self._source(slot, place, text)
-        if slot in self._parallel:
-            features[f"{'its' if self._parallel[slot] is text else 'another'} place in a row"] = 1
         if _shares_a_word(slot, text):
             features["shares a word with the name"] = 1
         if candidate.side in ("right", "below") and features.pop("colon", 0):
@@ -148,25 +114,6 @@ class LabelEvidence:
         if slot.is_tick_box and ("long" in features or "sentence" in features):
             features["long, for a tick box"] = 1
         return features
-
-    def _row(self, place: int, candidate: Candidate) -> Features:
-        """In '[ ] Adults' over '[ ] Children', each text belongs to the field on its left."""
-        text, following = candidate.text, bisect_left(self._slot_orders, candidate.text.order)
-        if not following or not text.box or text.text.endswith(":"):
-            return {}
-        row = [
-            each
-            for each in self._slots[following - 1 : following + 1]
-            if each.box and each.box.shares_row(text.box)
-        ]
-        if row != [self._slots[following - 1]] or row[0].is_tick_box:
-            return {}
-        if following - 1 != place:
-            return {"trails another field": 1}
-        earlier = bisect_left(self._text_orders, row[0].order)
-        box = self._texts[earlier - 1].box if earlier else None
-        starts = candidate.rank == 0 and not (box and box.shares_row(text.box))
-        return {"ends a row that the field starts": 1} if starts else {}
 
     def _source(self, slot: Slot, place: int, text: Text) -> Features:
         texts_between = bisect_left(self._text_orders, text.order) - bisect_left(
@@ -180,8 +127,6 @@ class LabelEvidence:
         else:
             where = "beyond a field"
         features: Features = {f"source: {where}{', tick box' * slot.is_tick_box}": 1}
-        if slot in self._trailing_ticks and where.startswith("just"):
-            features[f"{where} a tick box that ends its row"] = 1
         if place == 0 and where.endswith("before") and len(self._slots) > 1:
             features["opens the form"] = 1
             if text.heading:
@@ -209,6 +154,12 @@ class LabelEvidence:
         elif shared > 1 and text.heading:
             features["heading over several fields"] = 1
         return features
+
+
+def _may_label(text: Text) -> bool:
+    """A bare '(optional)' labels nothing, and must not hide the label behind it."""
+    aside = text.text.startswith("(") and "remark" in vocabulary("fields").equal(text.text)
+    return not aside and bool(text.has_words or _CURRENCY.search(text.text))
 
 
 def _geometry(slot: Slot, candidate: Candidate) -> Features:

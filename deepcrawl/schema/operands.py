@@ -10,30 +10,28 @@ from deepcrawl.schema.units import Unit, join_runs
 
 def attach_operators(units: list[Unit], dom: Dom) -> list[Unit]:
     """Each run of operators goes to the operand beside it that is nearer in markup and layout."""
-    joins_previous = [False] * len(units)
+    steps: dict[int, int] = {}  # by an operator's place: -1 if it serves what comes before, else 1
     for place, unit in enumerate(units):
-        if not unit.has(Role.OPERATOR):
-            continue
-        sides = {
-            step: _closeness(unit, units[place + step], step, dom)
-            for step in (-1, 1)
-            if 0 <= place + step < len(units)
-            and _may_serve(unit, units, place, step, joins_previous[place + step])
-        }
-        if joins_previous[place] and 1 in sides:
-            joins_previous[place + 1] = True
-        elif sides:
-            step = max(sides, key=sides.__getitem__)
-            joins_previous[place + (step > 0)] = True
-    joining = {unit.span.start for unit, joins in zip(units, joins_previous, strict=True) if joins}
+        if unit.has(Role.OPERATOR):
+            sides = {
+                step: _closeness(unit, units[place + step], step, dom)
+                for step in (-1, 1)
+                if 0 <= place + step < len(units) and _may_serve(units, place, step, steps)
+            }
+            if steps.get(place - 1) == 1 and 1 in sides:
+                steps[place] = 1
+            elif sides:
+                steps[place] = max(sides, key=sides.__getitem__)
+    joining = {units[place + (step > 0)].span.start for place, step in steps.items()}
     return join_runs(units, lambda _, unit: unit.span.start in joining)
 
 
-def _may_serve(operator: Unit, units: list[Unit], place: int, step: int, joined: bool) -> bool:
-    other = units[place + step]
+def _may_serve(units: list[Unit], place: int, step: int, steps: dict[int, int]) -> bool:
+    operator, other = units[place], units[place + step]
     if other.has(Role.OPERATOR):
-        beyond = units[place + 1 : place + 4]
-        return joined if step < 0 else any(_is_operand(operator, each) for each in beyond)
+        if step < 0:
+            return steps.get(place - 1) == -1
+        return any(_is_operand(operator, each) for each in units[place + 2 : place + 4])
     own, lead = operator.slots[0], other.slots[0]
     if step > 0 and lead.label and "keyword" not in other.cues and not own.compares:
         # A labelled box on a later row starts a condition of its own.

@@ -66,6 +66,8 @@ def _is_range(low: Unit, high: Unit) -> bool:
         return False
     if cues & {"party", "phone", "postcode"} or (len(types) > 1 and a.control is not Control.TEXT):
         return False
+    if low.slots[-1].after in ("/", ".", ":"):
+        return False
     twins = a.stem == b.stem and (same_row or bool(a.stem and len(types) == 1))
     return twins or low.slots[-1].after in _DASHES
 

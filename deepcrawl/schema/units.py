@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from deepcrawl.schema.cues import Cues, vocabulary, words
+from deepcrawl.schema.datatypes import DATE_PARTS
 from deepcrawl.schema.model import Role
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.spans import Span
@@ -80,7 +81,11 @@ def _names_the_whole(lead: Unit, rest: list[Unit]) -> bool:
         return False
     if first.before.endswith(":") and "between" in lists.equal(lead.label):
         return False
-    if not words(lead.label) or lists.equal(lead.label) & {"opener", "day", "month", "unit"}:
+    # "From" names a date in parts as a whole, but only one end of a range.
+    partial = {"day", "month", "unit"} | (
+        {"opener"} if first.bound or first.data_type not in DATE_PARTS else set()
+    )
+    if not words(lead.label) or lists.equal(lead.label) & partial:
         return False
     if (
         first.bound

@@ -97,6 +97,27 @@ TREES = {
            <p>Preis von <input name=c> bis <input name=d></form>""",
         "[a=Marke, b=Modell], [c=Preis von, d=bis]",
     ),
+    "labels that trail their fields": (
+        """<form>Travellers: <input name=a size=2> Adults <input name=b size=2> Children
+           <p>Promo code <i>(optional)</i> <input name=c></form>""",
+        "Travellers[a=Adults, b=Children], c=Promo code",
+    ),
+    "a matrix of ranges": (
+        """<form><table><tr><td><td>Min<td>Max<tr><td>Price<td><input name=a><td><input name=b>
+           <tr><td>Year<td><input name=c><td><input name=d></table></form>""",
+        "Price[a, b], Year[c, d]",
+    ),
+    "a date in three boxes": (
+        """<form>Filed: <input name=a maxlength=2>/<input name=b maxlength=2>/<input name=c
+           maxlength=4> (dd/mm/yyyy)<p>Court <input name=d></form>""",
+        "Filed[a, b, c], d=Court",
+    ),
+    "rows of a catalogue's Boolean search": (
+        """<form>Find <input name=a><select name=b><option>Title<option>Author</select><br>
+           <select name=c><option>AND<option>OR</select><input name=d>
+           <select name=e><option>Title<option>Author</select></form>""",
+        "Find[a, b], [c, d, e]",
+    ),
     "a form that a table leaves empty": (
         """<table><form action=/s><tr><td>Court<td><input name=a>
            <tr><td>Judge<td><input name=b></form></table>""",

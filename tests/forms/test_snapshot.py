@@ -51,6 +51,14 @@ def test_keys_and_locators_ignore_generated_ids(form_browser):
     assert len({key for key, _ in located(1)}) == 2
 
 
+def test_field_names_that_shadow_the_forms_own_properties(form_browser):
+    names = ["action", "method", "nodeType", "parentNode", "firstChild", "localName", "elements"]
+    inputs = "".join(f"<input name={name}>" for name in names)
+    form = form_browser.form(f"<form method=post action='http://localhost/s'>{inputs}</form>")
+    assert [field.key for field in form.fields] == names
+    assert (form.method, form.action) == ("POST", "http://localhost/s")
+
+
 def test_the_page_is_not_changed(form_browser):
     page, run = form_browser.page, form_browser.run
     run(page.set_content(f"{AWKWARD}<p style='height: 3000px'>"))
@@ -136,6 +144,7 @@ PIECES = [
     ),
     *("<input type=radio name=r>", "<input type=checkbox name=c>", "<button>Search</button>"),
     "<select></select>",
+    "Year: from",
     "<select name=o><option>contains<option>equals</select>",
     "<select name=h><option>Title<option>Dogs<option>Cats</select>",
     "<select name=m><option>Jan<option>Feb<option>Mar</select>",
