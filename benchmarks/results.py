@@ -9,6 +9,7 @@ from __future__ import annotations
 import random
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from statistics import median
 from time import process_time
 
@@ -97,7 +98,7 @@ def whole_page(layout: str) -> dict[str, float]:
         for row in rows:
             typer.apply(row)
         marks.append(process_time())
-        laps.append([(b - a) * 1000 for a, b in zip(marks, marks[1:], strict=False)])
+        laps.append([(b - a) * 1000 for a, b in pairwise(marks)])
     steps = ("parse", "read", "next step", "type")
     return dict(zip(steps, map(median, zip(*laps, strict=True)), strict=True))
 

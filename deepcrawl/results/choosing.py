@@ -1,4 +1,4 @@
-"""Whether a page has a list of results and which it is, given what the form's other pages showed."""
+"""Whether a page has a list of results, and which, given what the form's other pages showed."""
 
 from __future__ import annotations
 

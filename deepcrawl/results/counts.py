@@ -10,7 +10,8 @@ from functools import cache, lru_cache
 from deepcrawl.lexicon import table
 from deepcrawl.results.model import Total
 
-_NUMBER = r"(?<![\w.,$€£-])(?:\d{1,3}(?:[,.' ’]\d{3})+|\d{1,12})(?![.,]?\d)"
+_DIGITS = r"(?:\d{1,3}(?:[,.' ’]\d{3})+|\d{1,12})(?![.,]?\d)"
+_NUMBER = rf"(?<![\w.,$€£-]){_DIGITS}"
 _LONGEST = 250
 _NOT_A_TOTAL = table("results_notices")["totals"]["not_a_total"]
 _HAS_OF = re.compile(r"\d.*[^\d,. ].*\d")
@@ -57,6 +58,8 @@ def count_in(line: str) -> Count | None:
                 continue
             if re.search(rf"\b(?:{_NOT_A_TOTAL}) $", before) and not _HAS_OF.search(match[0]):
                 continue
+            if " " in found["total"] and re.search(r"\d $", text[: match.start("total")]):
+                continue  # "1 2 131 results": page numbers run into the count
             total = _integer(found["total"])
             shown = None
             if found.get("last"):
@@ -80,27 +83,22 @@ def _word(name: str, form: str) -> re.Pattern[str]:
 @cache
 def _patterns() -> list[tuple[int, re.Pattern[str]]]:
     w = table("results_notices")["totals"]
-    total = rf"(?:(?:{w['exactly']}) )?(?P<about>(?:{w['about']}) ?)?(?P<total>{_NUMBER})(?P<plus> ?\+)?"
-    last = _NUMBER.partition(")")[2]
-    span = (
-        rf"(?P<first>{_NUMBER}) ?(?:[-–—~]|\.\.+|to|through|bis|à|a|al|tot|t/m) ?(?P<last>{last})"
-    )
+    hedge = rf"(?:(?:{w['exactly']}) )?(?P<about>(?:{w['about']}) ?)?"
+    total = rf"{hedge}(?P<total>{_NUMBER})(?P<plus> ?\+)?"
+    span = rf"(?P<first>{_NUMBER}) ?(?:{w['to']}) ?(?P<last>{_DIGITS})"
     noun = r"(?:[^\W\d]+ )"
+    of, things, found = (f"(?:{w[name]})" for name in ("of", "things", "found"))
+    showing = r"(?:showing|displaying|viewing) (?:the )?(?:first |top )?"
+    caption = rf"^(?:\w+ ){{0,2}}(?:{w['total']})(?: {things}| found)? ?[:(] ?"
     sources = [
-        (3, rf"{span} {noun}{{0,2}}?\(?(?:{w['of']}) {total}"),
-        (
-            2,
-            rf"(?:showing|displaying|viewing) (?:the )?(?:first |top )?{_NUMBER} {noun}?(?:{w['of']}) {total}",
-        ),
-        (2, rf"{_NUMBER} (?:out of|of|von|sur) {total} (?:{w['things']})\b"),
-        (2, rf"{total} {noun}?(?:{w['things']})\b"),
-        (2, rf"{total} {noun}{{0,3}}?(?:{w['found']})\b"),
-        (2, rf"\b(?:{w['found']}):? {total}(?![:/%-])"),
-        (
-            2,
-            rf"^(?:\w+ ){{0,2}}(?:{w['total']})(?: (?:{w['things']}|found))? ?[:(] ?{total}\)?(?:$|[ .] ?[^\W\d]{{4}}|\.$)",
-        ),
-        (2, rf"(?:共|全|約|约|총) ?{total.replace(_NUMBER, last)} ?(?:件|条|個|个|건)"),
+        (3, rf"{span} {noun}{{0,2}}?\(?{of} {total}"),
+        (2, rf"{showing}{_NUMBER} {noun}?{of} {total}"),
+        (2, rf"{_NUMBER} (?:out of|of|von|sur) {total} {things}\b"),
+        (2, rf"{total} {noun}?{things}\b"),
+        (2, rf"{total} {noun}{{0,3}}?{found}\b"),
+        (2, rf"\b{found}:? {total}(?![:/%-])"),
+        (2, rf"{caption}{total}\)?(?:$|[ .] ?[^\W\d]{{4}}|\.$)"),
+        (2, rf"(?:共|全|約|约|총) ?{total.replace(_NUMBER, _DIGITS)} ?(?:件|条|個|个|건)"),
         (1, rf"^{total} (?!{w['page']})[^\W\d]{{3,}}s(?: (?:for|from|in|on|where) .*|\.)?$"),
     ]
     return [(strength, re.compile(source)) for strength, source in sources]

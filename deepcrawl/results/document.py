@@ -83,7 +83,7 @@ def _tree(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(balanced.encode(), parser)
     # Every tag is balanced, so a complaint means that lxml closed one early by its HTML 4 rules.
-    if len(parser.error_log) or _NEWER_VOID.search(balanced):  # type: ignore[attr-defined]
+    if len(parser.error_log) or _NEWER_VOID.search(balanced):
         root = etree.fromstring(_TAG.sub(_masked, balanced).encode(), parser)
         for element in root.iter("*"):
             if element.tag.startswith(_MASK):

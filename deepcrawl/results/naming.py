@@ -244,9 +244,10 @@ def _titles(new: dict[Slot, NewColumn], filled: dict[str, set[int]], rows: int) 
 def _title_score(column: NewColumn, rows: int) -> float:
     """How much a text column looks like the records' titles."""
     first, texts = column.places[0], column.texts
-    if _labelled(first) or first.slot.split or kind_of(texts[0]):
+    if _labelled(first) or kind_of(texts[0]):
         return 0.0
-    tags = {part.tag for part in (*first.above, *first.parts[0].walk())}
+    whole = (part for part in first.parts[0].walk() if part.text == first.parts[0].text)
+    tags = {part.tag for part in (*first.above, *whole)}
     weight = 3 * (not HEADINGS.isdisjoint(tags)) + ("a" in tags)
     varied = len(set(texts)) > 0.6 * len(texts)
     return weight * varied * len(set(texts)) / rows * min(40, fmean(map(len, texts)))

@@ -26,7 +26,15 @@ from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
 from deepcrawl.results.sizes import larger_page
-from deepcrawl.results.text import collapse, hint_set, hints, is_hidden, shown, words_of
+from deepcrawl.results.text import (
+    collapse,
+    hint_set,
+    hints,
+    is_hidden,
+    shown,
+    shown_briefly,
+    words_of,
+)
 
 __all__ = ["larger_page", "next_step"]
 
@@ -41,7 +49,8 @@ _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\
 _FRONT_PAGE_ARCHIVE = re.compile(r"(?:https?://[^/]+)?/?(?:page/2/?|\?paged=2)")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff]")
 _POSITION = re.compile(
-    r"\b(?:page|seite|p[aá]gina|sid[ea]|strona) (\d{1,9}) ?(?:of|von|sur|de|di|van|av|af|z|/) ?(\d[\d,.]{0,9})",
+    r"\b(?:page|seite|p[aá]gina|sid[ea]|strona) (\d{1,9})"
+    r" ?(?:of|von|sur|de|di|van|av|af|z|/) ?(\d[\d,.]{0,9})",
     re.I,
 )
 _COMMAND = re.compile(r"[=/?]next(?:_?page)?(?:[&.]|$)", re.I)
@@ -212,8 +221,7 @@ def _stated_position(element: Element) -> tuple[int, int] | None:
     parent = outer.getparent()
     said = [parent.text] if parent is not None and len(before) < 3 else []
     for sibling in (*before, outer, *islice(outer.itersiblings(), 3)):
-        small = len(list(islice(sibling.iter(), 6))) < 6
-        said += [shown(sibling) if small else "|", sibling.tail]
+        said += [shown_briefly(sibling, _LONGEST_CAPTION), sibling.tail]
     match = _POSITION.search(collapse(" ".join(filter(None, said))))
     return (int(match[1]), int(re.sub(r"\D", "", match[2]))) if match else None
 

@@ -187,7 +187,7 @@ def _add_text(plan: Plan, found: Place, positions: _Positions) -> None:
     groups = [group for part in found.parts if (group := positions.texts(part))]
     trimmed = first.tag in (TEXT, FIELD)
     if not groups:
-        tags = ("meta", "img", "input") if first.tag == CELL else ("meta",)
+        tags = ("meta", "img", "input", "i", "span") if first.tag == CELL else ("meta",)
         if silent := positions.tagged(found, *tags):
             plan.steps.append(_unwritten_step(_key(plan, slot, "text"), silent))
     elif len(groups) == len(groups[0]) == 1 and not (trimmed or slot.fixed or slot.pattern):
@@ -240,7 +240,8 @@ def _unwritten_step(key: Key, positions: list[int]) -> _Step:
     def run(flat: _Flat, cells: Cells, _: Document) -> None:
         for element in (flat.elements[at] for at in positions):
             boxed = element.get("type", "text") in ("text", "number") and element.get("value")
-            if said := collapse(element.get("content") or element.get("alt") or boxed or ""):
+            names = ("content", "alt", "aria-label", "title") if element.tag != "input" else ()
+            if said := collapse(next(filter(None, map(element.get, names)), boxed or "")):
                 cells[key] = said
                 return
 

@@ -149,6 +149,8 @@ def _promise(region: Region) -> float:
 
 def _is_rich_list(region: Region, alike: float = 0.75) -> bool:
     records = region.records[:_SAMPLE]
+    if region.header and len(records) > 1:
+        return True
     if len(records) < 2 or (region.tag == "td" and not all(r[0].links for r in records)):
         return False
     shapes = [shape_of(record) for record in records]

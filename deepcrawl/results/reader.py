@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import asdict, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from deepcrawl.results.intruders import is_advert, is_remark
 from deepcrawl.results.locator import locate
 from deepcrawl.results.model import Answer, Column, Listing, Total
 from deepcrawl.results.naming import Namer
+from deepcrawl.results.nesting import closed, unclosed_dresses
 from deepcrawl.results.paging import next_step
 from deepcrawl.results.record import Record
 from deepcrawl.results.regions import Region
@@ -40,6 +42,7 @@ class ResultReader:
         try:
             self._columns = [Column(**column) for column in (template or {}).get("columns", ())]
             self._layouts = [Layout.from_data(data) for data in (template or {}).get("layouts", ())]
+            self._unclosed: set[str] = set((template or {}).get("unclosed", ()))
         except (AttributeError, KeyError, TypeError) as error:
             raise InputError(f"The stored record template is damaged: {error!r}.") from None
         # The most that pages whose records were looked for afresh held: outside them, and in one.
@@ -54,7 +57,14 @@ class ResultReader:
         return {
             "columns": [asdict(column) for column in self._columns],
             "layouts": [layout.to_data() for layout in self._layouts],
+            "unclosed": sorted(self._unclosed),
         }
+
+    def copy(self) -> ResultReader:
+        """A reader that knows all that this one does, and whose pages leave no trace in it."""
+        copied = ResultReader(self.template, self._profile)
+        copied._chooser = deepcopy(self._chooser)
+        return copied
 
     def observe_blank(self, document: Document) -> None:
         """Note what the form's page shows before any search."""
@@ -62,6 +72,10 @@ class ResultReader:
 
     def read(self, document: Document, terms: Iterable[str] = ()) -> Listing:
         words = frozenset(word for term in terms for word in fold(term).split())
+        if not self._layouts or self._layouts[0].is_tentative:
+            self._unclosed |= unclosed_dresses(document.root)
+        if self._unclosed:
+            document = closed(document, self._unclosed)
         page = Page(document, words, Namer(self._columns, document.root, self._profile))
         known = len(self._columns) if self._layouts and not self._layouts[0].is_tentative else 0
         core = self._layouts[0].core if self._layouts else []
@@ -82,6 +96,8 @@ class ResultReader:
             return self._without_rows(around, document)
         if novel:
             found = layout.extended([record for record, _ in found], page)
+            if not found:
+                return self._without_rows(around, document)
         if known and len(self._columns) > known:
             _warn_of_move(core, self._columns[known:], found, document)
         if doubtful:
@@ -151,7 +167,7 @@ class ResultReader:
             ]
             found = kept if len(kept) * 2 >= len(found) else found
         blank = dict.fromkeys((column.name for column in self._columns), "")
-        rows = [blank | row for _, row in found]
+        rows = [blank | row for _, row in found if row]
         total = total_of(around.counts, len(rows))
         if total and total.count == len(rows) and not any(c.shown for c in around.counts):
             total = None if next_step(document) else total  # it counts this page only

@@ -28,7 +28,8 @@ _DIGITS = r"\d+(?:[.,' ’]\d+)*|[.,]\d+"
 _SIGN = rf"(?i:{_either(_WORDS['currencies'])})\.?|{_either(_WORDS['currency_codes'])}"
 _NUMBER = re.compile(rf"([-+]?)({_DIGITS})")
 _MONEY = re.compile(
-    rf"(?:(?i:{_either(_WORDS['price_prefixes'])}) )?(?P<open>\()?(?P<minus>-)?(?:(?P<before>{_SIGN}) ?)?"
+    rf"(?:(?i:{_either(_WORDS['price_prefixes'])}) )?"
+    rf"(?P<open>\()?(?P<minus>-)?(?:(?P<before>{_SIGN}) ?)?"
     rf"(?P<inner>-)?(?P<digits>{_DIGITS})(?:[.,]-+)?(?: ?(?P<after>{_SIGN}))?(?(open)\)) ?\*?"
 )
 _QUANTITY = re.compile(
@@ -43,7 +44,7 @@ _CONVENTIONS = {
 }
 _CLOCK = (
     r"(?<![\d.:])(?P<h>\d\d?)(?::(?P<m>\d\d)(?::(?P<s>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m))"
-    r"(?: ?(?P<half>[ap])\.?(?:m\.?)?| uhr)?(?: ?(?P<zone>z|utc|gmt|[-+]\d\d:?\d\d))?"
+    r"(?: ?(?P<half>[ap])\.?(?:m\.?)?| uhr)?(?: ?(?P<zone>z|utc|gmt|[-+][01]\d:?[0-5]\d))?"
 )
 _TIME = re.compile(_CLOCK, re.I)
 _DATE_AND_TIME = re.compile(rf"(?P<date>.+?)(?:,? (?:at |um |à |- )?|(?<=\d)T){_CLOCK}", re.I)

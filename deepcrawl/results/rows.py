@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from lxml import etree
 
@@ -55,7 +56,7 @@ def group_heading_dresses(header: Header, section: Element) -> set[str]:
 
 
 def _row_dress(row: Element) -> str:
-    return " ".join(dress_of(element) for element in (row, *row[:1], *row[0][:1]))
+    return " ".join(dress_of(element) for element in (row, *islice(row, 1), *islice(row[0], 1)))
 
 
 def _numbered(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -98,6 +99,9 @@ def _is_wide(row: Element, placed: Placed, width: int) -> bool:
         return not placed
     filled = [cell for cell in cells_of(row) if shown(cell)]
     if len(placed) < 2 or not filled:
+        return True
+    labelled = filled[0].tag == "th" or shown(filled[0]).endswith(":")
+    if labelled and len(filled) == 2 and span(filled[1], "colspan") > 1:
         return True
     return span(filled[0], "colspan") > 1 and len(filled) * 2 <= width
 

@@ -22,7 +22,7 @@ from deepcrawl.results.controls import (
 )
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
-from deepcrawl.results.text import hints, shown, xpath_of
+from deepcrawl.results.text import hints, shown, shown_briefly, xpath_of
 
 _SIZE = re.compile(r"(?:\D{0,10} )?(\d{1,3}(?:,?\d{3})?)(?:[ /]\D{0,20})?")
 _SMALLEST, _LONGEST_BOX = 5, 160
@@ -61,7 +61,7 @@ def _from_menu(document: Document) -> Step | None:
             continue
         name = menu.get("name", "")
         if not per_page.within(
-            f"{name} {shown(options[max(options)])} {shown(parent)[:_LONGEST_BOX]}"
+            f"{name} {shown(options[max(options)])} {shown_briefly(parent, _LONGEST_BOX)}"
         ):
             continue
         chosen = next(
@@ -93,7 +93,7 @@ def _is_chooser(box: Element, sizes: dict[int, Element], document: Document) -> 
     if any(size % 5 and size % 4 and size % 3 for size in sizes):
         return False
     near = [node for node in (box, *islice(box.iterancestors(), 1)) if len(node) < 20]
-    texts = [text for text in map(shown, near) if len(text) <= _LONGEST_BOX]
+    texts = [shown_briefly(node, _LONGEST_BOX) for node in near]
     said = " ".join([*texts, *(node.get("class", "") for node in near)])
     name = _parameter(sizes[max(sizes)], max(sizes), document)
     per_page = phrases("paging", "per_page")
@@ -121,7 +121,7 @@ def _present_size(box: Element, sizes: dict[int, Element], document: Document) -
         marks = frozenset().union(*map(hints, wrappers(control)))
         if is_disabled(control) or not hint_words("current_hints").isdisjoint(marks):
             return size
-    plain = " ".join(box.itertext())  # type: ignore[arg-type]
+    plain = shown_briefly(box, _LONGEST_BOX)
     plain = re.sub(r"\d+ ?[-–] ?\d+|(?:of|von|de|sur) [\d,.]+", " ", plain)
     return max(
         {int(number) for number in re.findall(r"\b\d{1,4}\b", plain)} - set(sizes), default=0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from deepcrawl.results.parts import CELL, FIELD, LABEL, LINE, TEXT, Part
 from deepcrawl.results.text import hint_set, words_of
 
 EDGE_MARKS = " |·•,;»›"
+_MANY_VARIANTS = 8
 _PUNCTUATION = EDGE_MARKS + "-–—/()[]:.~"
 
 
@@ -90,8 +92,8 @@ def own_text(part: Part) -> str:
 def has_content(part: Part) -> bool:
     if own_text(part):
         return True
-    boxed = part.tag == CELL
-    return any(p.tag in ("a", "img", "meta") or (boxed and p.tag == "input") for p in part.walk())
+    wordless = ("a", "img", "meta", *(("input", "i", "span") if part.tag == CELL else ()))
+    return any(inner.tag in wordless for inner in part.walk())
 
 
 def members(slot: Slot, part: Part) -> list[Part]:
@@ -193,4 +195,9 @@ def _nearest(slot: Slot, name: str) -> str:
     if len(head) < 2:
         return name
     kinds = {kind for known, kind in slot.kinds.items() if known.split()[: len(head)] == head}
+    if not kinds:  # where the classes differ from record to record, the tag alone tells
+        met = Counter(
+            k for known, k in slot.kinds.items() if known.split()[: len(head) - 1] == head[:-1]
+        )
+        kinds = {kind for kind, count in met.items() if count > _MANY_VARIANTS}
     return kinds.pop() if len(kinds) == 1 else name

@@ -42,7 +42,9 @@ class Surroundings:
         found = []
         for index, (text, block) in enumerate(self.lines):
             count = count_in(text)
-            if count is None or (count.strength < 3 and not self._may_count_the_list(text, block)):
+            if count is None or (
+                count.strength < 3 and not self._may_count_the_list(count, text, block)
+            ):
                 continue
             near = self._start is None or self._start - _NEAR <= index < self._end + _NEAR / 3
             if near or count.strength == 3:
@@ -51,10 +53,13 @@ class Surroundings:
                 found.append(Count(count.total, exact=False, strength=1))
         return found
 
-    def _may_count_the_list(self, text: str, block: Element) -> bool:
+    def _may_count_the_list(self, count: Count, text: str, block: Element) -> bool:
         if text in self._usual or _is_marginal(block):
             return False
-        return not any(shown(link) == text for link in islice(block.iter("a", "label"), 40))
+        # In a control it is a choice: a page size, a facet, a basket.
+        controls = (*islice(block.iter("a", "label", "button"), 40), *block.iterancestors("a"))
+        choices = (count_in(shown(control)) for control in controls)
+        return not any(choice and choice.total == count.total for choice in choices)
 
     @property
     def capped(self) -> bool:

@@ -83,7 +83,7 @@ def header_of(section: Element) -> Header | None:
 
 
 def _header_of_blocks(section: Element) -> Header | None:
-    for row in (*section[:1], section.getprevious()):
+    for row in (*islice(section, 1), section.getprevious()):
         if row is None or row.tag == "tr" or not 1 < len(cells := cells_of(row)) < 40:
             continue
         named = hint_set("heading_hints")

@@ -104,7 +104,7 @@ class Layout:
             cut = [(record, *self._cut(record, page)) for record in records]
             novel = [record for record, cells, plan in cut if _is_novel(cells, plan)]
             if not novel or before == (before := self.slots.to_data()):
-                return [(record, _named(cells, plan)) for record, cells, plan in cut]
+                return _found(cut)
             self._extend(list(dict.fromkeys(novel[: 2 * _SAMPLE] + records[:_SAMPLE])), page)
 
     @property
@@ -144,7 +144,8 @@ class Layout:
 
     def _extend(self, context: list[Record], page: Page) -> None:
         labels = self.labels
-        if not self.learned_from or labels.known:
+        # Later labels would move values that have a column already, unless headings hold them.
+        if not self.learned_from or labels.known or context[0].headings:
             labels.learn([parts_of(record, lambda raw: [raw]) for record in context])
         parts = [labels.mark(parts_of(record, labels.cut)) for record in context]
         grow(self.slots, parts, page.terms | echoed_words(parts))
@@ -183,6 +184,10 @@ def _is_icon(column: NewColumn, rows: int) -> bool:
 
 def _is_novel(cells: Cells, plan: Plan) -> bool:
     return not plan.complete or (not plan.named and bool(_unnamed(cells)))
+
+
+def _found(cut: list[tuple[Record, Cells, Plan]]) -> Found:
+    return [(record, row) for record, cells, plan in cut if (row := _named(cells, plan))]
 
 
 def _named(cells: Cells, plan: Plan) -> Row:

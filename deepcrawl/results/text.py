@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
 from lxml import etree
 
@@ -50,6 +51,14 @@ def shown(element: Element) -> str:
     if not len(element):
         return " ".join((element.text or "").split())
     return " ".join(text for text, _ in lines(element, by_class=False))
+
+
+def shown_briefly(element: Element, most: int) -> str:
+    """The element's text, or "" when that is longer than `most`, at a cost that `most` bounds."""
+    if next(islice(element.iter(), most, None), None) is not None:
+        return ""
+    text = shown(element)
+    return text if len(text) <= most else ""
 
 
 def lines(

@@ -72,8 +72,9 @@ CARD = """<div class="card"><img src="/c/{id}.jpg"><h3><a href="{link}">{title}<
   <button>Add to cart</button></div>"""
 _LINK = '<a href="{link}">{title}</a>'
 _FACTS = "<dt>Author<dd>{author}<dt>Price<dd>{price}<dt>Date<dd>{date}"
-_SHEET = f"<tr><th>Title<td>{_LINK}<tr><th>Author<td>{{author}}<tr><th>Price<td>{{price}}<tr><th>Date<td>{{date}}"
-_SPANS = f"<div><span>{_LINK}</span><span>{{author}}</span><span>{{price}}</span><span>{{date}}</span></div>"
+_VALUES = {"Title": _LINK, "Author": "{author}", "Price": "{price}", "Date": "{date}"}
+_SHEET = "".join(f"<tr><th>{label}<td>{value}" for label, value in _VALUES.items())
+_SPANS = "<div>" + "".join(f"<span>{value}</span>" for value in _VALUES.values()) + "</div>"
 
 LAYOUTS = {
     "table": lambda rows: table(each(ROW, rows)),
@@ -99,6 +100,9 @@ LAYOUTS = {
         + each(f"<tbody>{ROW}<tr><td colspan=4>{{blurb}}</tbody>", rows)
         + "</table>"
     ),
+    "a labelled second row": lambda rows: table(
+        each(ROW + "<tr><th>About<td colspan=3>{blurb}", rows)
+    ),
     "two rows to a record": lambda rows: table(each(ROW + "<tr><td colspan=4>{blurb}</tr>", rows)),
     "two rows under two rows of headings": lambda rows: table(
         each(f"<tr><td>{_LINK}<td>{{price}}<tr><td>{{author}}<td>{{date}}", rows),
@@ -122,6 +126,12 @@ LAYOUTS = {
         f"<span>Date</span></div>{each(_SPANS, rows)}</div>"
     ),
     "cards": lambda rows: f"<div>{each(CARD, rows)}</div>",
+    "cards left unclosed": lambda rows: (
+        f"<section>{each(CARD.removesuffix('</div>'), rows)}</section>"
+    ),
+    "a table for each group": lambda rows: "".join(
+        f"<h2>{k}</h2>{table(each(ROW, g))}" for k, g in _by_author(rows)
+    ),
     "cards beside the form": lambda rows: each(CARD, rows),
     "grid": lambda rows: "".join(
         '<div class="row">' + each(f'<div class="col">{CARD}</div>', three) + "</div>"

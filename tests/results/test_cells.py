@@ -194,3 +194,14 @@ def test_a_date_or_price_among_words_gets_a_column_too():
     ).rows[0]
     assert (row["rrp_price"], row["seen_date"]) == (BOOKS[0]["price"], BOOKS[0]["date"])
     assert row["rrp"] == f"Was {BOOKS[0]['price']} each"
+
+
+def test_classes_of_each_records_own_make_one_column():
+    rows = books(90)
+    listing = read(
+        cards(
+            lambda at: f'<p class="{"abcdefghij"[at // 10]}{"klmnopqrst"[at % 10]}">{{author}}</p>',
+            rows,
+        )
+    )
+    assert len(listing.columns) == 3

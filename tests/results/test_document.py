@@ -9,9 +9,11 @@ from deepcrawl.results.document import parse
 from deepcrawl.results.text import shown, xpath_of
 
 URL = "https://example.org/a/b?c=d"
-TAGS = "a b p div span table tr td ul li dl dt dd form font center h2 pre wbr br source section".split()  # noqa: SIM905
+TAGS = "a b p div span table tr td ul li dl dt dd form font center h2 pre wbr br source section"
 soup = st.lists(
-    st.sampled_from([*(f"<{t}>" for t in TAGS), *(f"</{t}>" for t in TAGS), "x", "y &amp; z"]),
+    st.sampled_from(
+        [*(f"<{t}>" for t in TAGS.split()), *(f"</{t}>" for t in TAGS.split()), "x", "y &amp; z"]
+    ),
     max_size=25,
 ).map("".join)
 

@@ -44,7 +44,7 @@ def reader(request):
         (table("<tr><td>No records found<td><td><td>"), Answer.NONE),
         (f"<p>No results.</p><h2>You may like</h2>{TABLE}", Answer.NONE),
         (
-            "<p>Nothing found.</p><ul><li>Check the spelling<li>Use fewer words<li>Try a synonym</ul>",
+            "<p>Nothing found.</p><ul><li>Check spelling<li>Use fewer words<li>Try again</ul>",
             Answer.NONE,
         ),
         ('<ul class="errorlist"><li>This field is required.</ul>', Answer.REJECTED),
@@ -106,6 +106,8 @@ def test_a_record_may_speak_of_errors(reader):
         ("42 results</p><p>57 results", Total(42, exact=False)),
         ("Page 1 of 42", None),
         ("42 pages", None),
+        ('Rows <a href="#">20 items</a>', None),
+        ('<a href="?p=1">1</a> <a href="?p=2">2</a> 131 results', None),
         ("20 results per page", None),
         ("Show 50 results", None),
         ("Showing 10 results", None),
@@ -206,7 +208,8 @@ def test_records_outside_the_template_are_noticed():
     other = f'<div class="links">{each("<div>{author}</div>", BOOKS[:2])}</div>'
     reader.read(page(f'<div class="exact">{each(CARD, BOOKS)}</div>{other}'))
     rows = books(9, 1)
-    halves = f'<div class="exact">{each(CARD, rows[:6])}</div><div class="near">{each(CARD, rows[6:])}</div>'
+    exact, near = each(CARD, rows[:6]), each(CARD, rows[6:])
+    halves = f'<div class="exact">{exact}</div><div class="near">{near}</div>'
     assert titles(reader.read(page(halves + other))) == wanted(rows)
 
 
@@ -257,3 +260,12 @@ def test_a_column_that_empties_as_another_appears_is_reported(caplog):
     listing = reader.read(page(TABLE.replace("<th>Price", "<th>Cost")))
     assert listing.rows[0]["cost"] == BOOKS[0]["price"]
     assert "price is empty, and cost is new" in caplog.text
+
+
+def test_a_copy_knows_the_blank_form_and_leaves_no_trace():
+    reader = ResultReader()
+    reader.observe_blank(page(""))
+    assert titles(reader.copy().read(page(LAYOUTS["list of lines"](BOOKS[:1])))) == wanted(
+        BOOKS[:1]
+    )
+    assert reader.template is None
