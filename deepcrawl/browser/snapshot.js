@@ -247,7 +247,7 @@
 
   const range = document.createRange();
   const describeText = ({ node, flow, spaced }) => {
-    const image = tagOf(node) === "img", element = image ? node : parentOf(node);
+    const image = typeOf(node) === Node.ELEMENT_NODE, element = image ? node : parentOf(node);
     if (!image) {
       range.setStart(node, node.data.search(/\S/));
       range.setEnd(node, node.data.trimEnd().length);
