@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deepcrawl.results.counts import count_in
 from deepcrawl.results.document import Document, Element
-from deepcrawl.results.growth import Terms
+from deepcrawl.results.highlights import Terms
 from deepcrawl.results.outline import outline
 from deepcrawl.results.ranking import Ranked, ranked
 from deepcrawl.results.record import Record

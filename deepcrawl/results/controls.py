@@ -58,6 +58,8 @@ def is_disabled(element: Element) -> bool:
         node.get("disabled") is not None
         or node.get("aria-disabled") == "true"
         or not hint_words("disabled_hints").isdisjoint(_plain_classes(node))
+        # Some pagers call every page but the present one inactive.
+        or ("inactive" in _plain_classes(node) and element.get("href", "#") == "#")
         for node in wrappers(element)
     )
 

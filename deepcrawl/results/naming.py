@@ -197,7 +197,7 @@ def _class_name(carriers: list[Part], places: list[Place]) -> str:
             words = fold(name.rpartition("__")[2].partition("--")[0]).split()
             words = [w for w in words if w.isalpha() and len(w) > 1]
             words = [w for w in words if w not in hint_set("style_hints")]
-            if len("".join(words)) > 2 or words == ["id"]:
+            if len("".join(words)) > 2 or words in (["id"], ["to"]):
                 names.append(words[-3:])
     known = [words for words in names if not hint_set("field_names").isdisjoint(words)]
     return "_".join((known or names or [[]])[0])

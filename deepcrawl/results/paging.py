@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from functools import cache, lru_cache
 from itertools import islice
 
 from lxml import etree
 
-from deepcrawl.lexicon import fold, phrases, table
 from deepcrawl.results.controls import (
     caption,
     hint_words,
@@ -22,6 +19,7 @@ from deepcrawl.results.controls import (
     target,
     wrappers,
 )
+from deepcrawl.results.cues import LONGEST_CAPTION, cue_weight
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
@@ -39,7 +37,6 @@ from deepcrawl.results.text import (
 __all__ = ["larger_page", "next_step"]
 
 _ENOUGH = 3.0
-_LONGEST_CAPTION = 40
 _SCRIPTED = etree.XPath(
     "(/descendant::*/@onclick | /descendant::*/@role[. = 'button' or . = 'link'])"
     "/parent::*[not(self::a or self::button or self::input)]"
@@ -47,7 +44,6 @@ _SCRIPTED = etree.XPath(
 _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\d+", re.I)
 # Blog software puts this in the head of a front page whether or not that shows a list.
 _FRONT_PAGE_ARCHIVE = re.compile(r"(?:https?://[^/]+)?/?(?:page/2/?|\?paged=2)")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff]")
 _POSITION = re.compile(
     r"\b(?:page|seite|p[aá]gina|sid[ea]|strona) (\d{1,9})"
     r" ?(?:of|von|sur|de|di|van|av|af|z|/) ?(\d[\d,.]{0,9})",
@@ -56,12 +52,6 @@ _POSITION = re.compile(
 _COMMAND = re.compile(r"[=/?]next(?:_?page)?(?:[&.]|$)", re.I)
 _PARAMETER = re.compile(r"[?&;]([^=&;]+)=([^&;#]+)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?(?:/|%2F|\.)\d\d?(?:/|%2F|\.)\d{4}", re.I)
-
-
-@dataclass(frozen=True)
-class _Wording:
-    weight: float = 0.0
-    vetoed: bool = False  # it names another step: back, last, the next day
 
 
 def next_step(document: Document) -> Step | None:
@@ -112,76 +102,9 @@ def _candidates(document: Document) -> tuple[dict[Element, float], list[Element]
         if len(text) < 16 and PAGE_NUMBER.fullmatch(text):
             if is_control(element):
                 numbers.append(element)
-        elif (weight := _weight(element, text)) and is_control(element):
+        elif (weight := cue_weight(element, text)) and is_control(element):
             worded[element] = weight
     return worded, numbers
-
-
-def _weight(element: Element, text: str) -> float:
-    if len(text) > 3 and not _cue().search(text[:_LONGEST_CAPTION].lower()):
-        described = element.get("aria-label") or element.get("title")
-        marks = f"{element.get('rel')} {element.get('class')} {_wrapper_class(element)}"
-        if "next" not in marks and not (described and _wording(described).weight):
-            return 0.0
-    images = list(element.iter("img")) if not text else []
-    said = [text, element.get("aria-label"), element.get("title")]
-    said += [image.get(name) for image in images for name in ("alt", "title")]
-    wordings = [_wording(words) for words in said if words]
-    weight = max((wording.weight for wording in wordings), default=0.0)
-    if any(wording.vetoed for wording in wordings) and _wording(text).weight < 3.5:
-        return 0.0
-    names = [element.get("class"), element.get("id"), element.get("name"), _wrapper_class(element)]
-    if len(text) <= 3:
-        names += [inner.get("class") for inner in element.iterdescendants()]
-        names += [(e.get("src") or "").rpartition("/")[2][-40:] for e in (element, *images)]
-    named = words_of(" ".join(filter(None, names)))
-    if not hint_words("next_hints").isdisjoint(named):
-        weight += 2.0 if len(text) <= 3 else 1.0 if weight else 0.5
-    elif not hint_words("back_hints").isdisjoint(named) and weight < 2:
-        return 0.0
-    elif not text and not hint_words("arrow_hints").isdisjoint(named):
-        weight += 0.8
-    if "next" in (element.get("rel") or "").lower().split():
-        weight += 3.0 if weight >= 2 or len(text) <= 3 else 1.0
-    return weight
-
-
-def _wrapper_class(element: Element) -> str:
-    parent = element.getparent()
-    return parent.get("class") or "" if parent is not None and len(parent) == 1 else ""
-
-
-@cache
-def _cue() -> re.Pattern[str]:
-    """A quick test that spares most links the closer look."""
-    lists = ("next", "older", "more", "bare_more", "arrows", "double_arrows")
-    starts = {word.lower()[:4] for name in lists for word in table("paging")[name]}
-    return re.compile("|".join(map(re.escape, sorted(starts))))
-
-
-@lru_cache(maxsize=4096)
-def _wording(text: str) -> _Wording:
-    if len(text) > _LONGEST_CAPTION:
-        return _Wording()
-    signs = text.replace(" ", "").strip("[]()\ufe0e\ufe0f")
-    if signs in hint_words("arrows"):
-        return _Wording(1.5)
-    if signs in hint_words("double_arrows"):
-        return _Wording(1.0)
-    words = fold(text)
-    for name, weight in (("older", 3.2), ("next", 3.0), ("more", 2.5), ("bare_more", 0.9)):
-        if found := phrases("paging", name).found_in(text):
-            rest = words.replace(found[0], " ", 1)
-            if phrases("paging", "other_steps").within(text) and name != "older":
-                return _Wording(vetoed=True)
-            others = [word for word in rest.split() if not word.isdigit()]
-            if "pages" in others and len(others) < len(rest.split()):
-                return _Wording(1.0)  # "next 10 pages" skips some
-            if _UNSPACED.search(found[0]):
-                return _Wording(weight if len(text) <= 12 else 0.0)
-            if all(map(phrases("paging", "fillers").equal, others)):
-                return _Wording(weight + 0.5 * (bool(rest.strip()) and name == "next"))
-    return _Wording(vetoed=phrases("paging", "back").within(text))
 
 
 def _score(element: Element, weight: float, numbered: list[Pager], document: Document) -> float:
@@ -221,7 +144,7 @@ def _stated_position(element: Element) -> tuple[int, int] | None:
     parent = outer.getparent()
     said = [parent.text] if parent is not None and len(before) < 3 else []
     for sibling in (*before, outer, *islice(outer.itersiblings(), 3)):
-        said += [shown_briefly(sibling, _LONGEST_CAPTION), sibling.tail]
+        said += [shown_briefly(sibling, LONGEST_CAPTION), sibling.tail]
     match = _POSITION.search(collapse(" ".join(filter(None, said))))
     return (int(match[1]), int(re.sub(r"\D", "", match[2]))) if match else None
 
@@ -286,4 +209,6 @@ def _changes_date(url: str, present: str) -> bool:
         return False
     kept = set(_PARAMETER.findall(present))
     changed = [name for name, value in _PARAMETER.findall(url) if (name, value) not in kept]
+    if not before and any(value.isdecimal() for _, value in _PARAMETER.findall(url)):
+        return False  # the search was posted, and its links spell it out
     return all(hint_words("page_parameters").isdisjoint(words_of(name)) for name in changed)

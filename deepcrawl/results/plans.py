@@ -6,8 +6,9 @@ A plan lists, for each column, the positions of its texts or elements in the rec
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from deepcrawl.results.document import Document, Element
@@ -52,7 +53,9 @@ class Cutter:
     def __init__(self, slots: Slot, labels: Labels) -> None:
         self._slots, self._labels = slots, labels
         self._plans: dict[tuple[object, ...], Plan] = {}
-        self._vocabulary = set(labels.known)
+        self._vocabulary: set[str] = set()
+        self._plain_starts = set(ascii_letters + digits)  # no label or heading starts with these
+        self._note_words(labels.known)
         self._signs: dict[str | None, str] = {}
         # Whole cells under headings are cut alike whatever their classes.
         self._reads_classes = any(
@@ -64,8 +67,7 @@ class Cutter:
         plan = self._plans.get(flat.key)
         if plan is None:
             if not self._vocabulary.issuperset(record.headings):
-                self._vocabulary.update(record.headings)
-                self._plans.clear()
+                self._note_words(record.headings)
                 flat = self._flatten(record)
             plan = self._plan(record, flat)
         texts = flat.texts
@@ -73,6 +75,11 @@ class Cutter:
         for step in plan.steps:
             step(flat, cells, document)
         return cells, plan
+
+    def _note_words(self, words: Collection[str]) -> None:
+        self._vocabulary.update(words)
+        self._plain_starts -= {word[:1] for word in words}
+        self._plans.clear()
 
     def _flatten(self, record: Record) -> _Flat:
         tops = record.elements
@@ -84,13 +91,13 @@ class Cutter:
         texts.append(record.lead)
         if self._labels.known:
             cut = self._labels.cut
-            pieces = [cut(text) if text else (text,) for text in texts]
+            pieces = [cut(t) if t and not t.isalnum() and not t.isspace() else (t,) for t in texts]
             texts = [piece for found in pieces for piece in found]
             counts = tuple(map(len, pieces))
         else:
             counts = ()
-        known, sign = self._signs.get, self._sign
-        signs = [text and (known(text) or sign(text)) for text in texts]
+        known, sign, plain = self._signs.get, self._sign, self._plain_starts
+        signs = [t and (_DATA if t[0] in plain else known(t) or sign(t)) for t in texts]
         mark = _marks if self._reads_classes else _visibility
         markup = [(e.tag, len(e), mark(e) if e.keys() else None) for e in elements]
         texts.append(" ")

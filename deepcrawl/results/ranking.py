@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from math import log, log1p
 from statistics import fmean, median
 
 from deepcrawl.lexicon import fold, table
 from deepcrawl.results import outline
-from deepcrawl.results.counts import Count, count_in
 from deepcrawl.results.document import Document, Element
-from deepcrawl.results.intruders import is_pager_text
-from deepcrawl.results.model import Answer
-from deepcrawl.results.notices import introduces_suggestions, meaning
+from deepcrawl.results.facts import SAMPLE, PageFacts, note_lines, page_facts, size_of
 from deepcrawl.results.outline import Node
 from deepcrawl.results.regions import Region, core_of, likeness, regions, shape_of
-from deepcrawl.results.text import BLOCKS, hint_set, hints, lines
+from deepcrawl.results.text import BLOCKS, hint_set, hints
 
-_SAMPLE = 24
 _FACET = re.compile(r"\D{2,40} ?[(\[]\d[\d.,]*[)\]]")
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[€£₽円]|(?:EUR|USD|kr|zł|Kč|руб|грн|Ft|TL|lei)\b)")
 _SHORTLIST = 40
@@ -52,20 +47,6 @@ class Ranked:
         return bool(solid) and not any(features[name] > 0.5 for name in spoilt)
 
 
-@dataclass
-class _PageFacts:
-    size: int
-    terms: frozenset[str]
-    repeats: dict[Node, int]  # the text of the largest list inside each node
-    listed: set[Node]  # the records of all the regular lists
-    counts: list[tuple[Node, Count]] = field(default_factory=list)
-    pagers: list[Node] = field(default_factory=list)
-    notices: list[Node] = field(default_factory=list)
-    suggestions: list[Node] = field(default_factory=list)
-    familiar: Counter[Node] = field(default_factory=Counter)  # characters of furniture in each
-    fresh: int = 0  # characters that other pages did not show, when there were other pages
-
-
 def ranked(
     document: Document,
     nodes: list[Node],
@@ -75,8 +56,8 @@ def ranked(
     """The likeliest regions, best first. `furniture` is lines that other pages showed too."""
     weights = table("results_weights")["weights"]
     found = regions(nodes)
-    facts = _page_facts(nodes, found, terms)
-    _note_lines(facts, document, nodes, found, furniture)
+    facts = page_facts(nodes, found, terms)
+    note_lines(facts, document, nodes, found, furniture)
     scored = []
     for region in sorted(found, key=_promise, reverse=True)[:_SHORTLIST]:
         features = _make_up(region, facts) | _markup(region) | _context(region, facts)
@@ -85,88 +66,22 @@ def ranked(
     return sorted(scored, key=lambda candidate: candidate.score, reverse=True)
 
 
-def _page_facts(nodes: list[Node], found: list[Region], terms: frozenset[str]) -> _PageFacts:
-    repeats: dict[Node, int] = {}
-    listed: set[Node] = set()
-    for region in found:
-        if len(region.parents) == 1 and (
-            region.tag == "hr" or (region.tag != "br" and _is_rich_list(region))
-        ):
-            parent = region.parents[0]
-            repeats[parent] = max(repeats.get(parent, 0), sum(map(_size, region.records)))
-        if region.extent == "element" and len(region.records) > 3 and _is_rich_list(region, 0.6):
-            listed.update(record[0] for record in region.records)
-    for node in reversed(nodes):
-        if node in repeats and node.parent is not None:
-            repeats[node.parent] = max(repeats.get(node.parent, 0), repeats[node])
-    return _PageFacts(max(1, nodes[0].size), terms, repeats, listed)
-
-
-def _note_lines(
-    facts: _PageFacts,
-    document: Document,
-    nodes: list[Node],
-    found: list[Region],
-    furniture: Container[str],
-) -> None:
-    by_element = {node.element: node for node in nodes}
-    cells = {row[0] for region in found if region.header for row in region.records}
-    in_lists = set(facts.listed)
-    for node in nodes:
-        if node.parent in in_lists:
-            in_lists.add(node)
-    for text, block in lines(document.root, {row.element for row in cells}):
-        node = by_element[block]
-        if text in furniture:
-            for holder in (node, *node.ancestors()):
-                facts.familiar[holder] += len(text)
-        elif furniture:
-            facts.fresh += len(text) or node.size
-        if not text or len(text) > 200 or node in in_lists:
-            continue
-        if (count := count_in(text)) and count.total:
-            facts.counts.append((node, count))
-        if node.links + node.fields > 0 and len(text) > 2 and is_pager_text(text):
-            facts.pagers.append(node)
-        if meaning(text) in (Answer.NONE, Answer.TOO_MANY, Answer.REJECTED) and len(text) < 100:
-            facts.notices.append(node)
-        if len(text) < 60 and introduces_suggestions(text):
-            facts.suggestions.append(node)
-    facts.pagers += [node for node in nodes if node.zone & outline.PAGER and node.tag == "a"]
-
-
-def _size(record: list[Node]) -> int:
-    return sum(node.size + node.tail for node in record)
-
-
 def _promise(region: Region) -> float:
     first = region.records[0][0]
-    promise = float(sum(min(_size(record), 300) for record in region.records))
+    promise = float(sum(min(size_of(record), 300) for record in region.records))
     if first.zone & (outline.FURNITURE | outline.HIDDEN):
         promise /= 4
     return promise * (4 if region.header or first.zone & outline.RESULTS else 1)
 
 
-def _is_rich_list(region: Region, alike: float = 0.75) -> bool:
-    records = region.records[:_SAMPLE]
-    if region.header and len(records) > 1:
-        return True
-    if len(records) < 2 or (region.tag == "td" and not all(r[0].links for r in records)):
-        return False
-    shapes = [shape_of(record) for record in records]
-    core = core_of(shapes)
-    rich = median(sum(node.runs for node in record) for record in records) >= 2
-    return rich and len(core) >= 2 and fmean(likeness(shape, core) for shape in shapes) > alike
-
-
 def _sample(region: Region) -> list[list[Node]]:
-    return region.records[:: max(1, len(region.records) // _SAMPLE)]
+    return region.records[:: max(1, len(region.records) // SAMPLE)]
 
 
-def _make_up(region: Region, page: _PageFacts) -> dict[str, float]:
+def _make_up(region: Region, page: PageFacts) -> dict[str, float]:
     """How many records there are, how alike, and what they hold."""
     count, records = len(region.records), _sample(region)
-    sizes = [_size(record) for record in records]
+    sizes = [size_of(record) for record in records]
     total = max(1, sum(sizes))
     shapes = [shape_of(record) for record in records]
     core = core_of(shapes)
@@ -233,7 +148,7 @@ def _markup(region: Region) -> dict[str, float]:
         return fmean(bool(node.zone & bit) for node in starts)
 
     def outer_zone(bit: int) -> float:
-        return (zone(bit) + 3 * fmean(bool(p.zone & bit) for p in region.parents[:_SAMPLE])) / 4
+        return (zone(bit) + 3 * fmean(bool(p.zone & bit) for p in region.parents[:SAMPLE])) / 4
 
     def named(name: str) -> float:
         return fmean(not hint_set(name).isdisjoint(hints(node.element)) for node in starts)
@@ -264,7 +179,7 @@ def _markup(region: Region) -> dict[str, float]:
     }
 
 
-def _context(region: Region, page: _PageFacts) -> dict[str, float]:
+def _context(region: Region, page: PageFacts) -> dict[str, float]:
     """What stands around the region, and what is inside it that should be around."""
     count = len(region.records)
     first, last = region.records[0][0], region.records[-1][-1]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deepcrawl.errors import InputError
 from deepcrawl.lexicon import fold
@@ -31,6 +31,13 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _MOST_LAYOUTS = 6
+
+
+class _Match(NamedTuple):
+    layout: Layout | None
+    found: Found
+    novel: bool  # the records hold something that has no column yet
+    around: Surroundings
 
 
 class ResultReader:
@@ -71,64 +78,68 @@ class ResultReader:
         self._chooser.observe_blank(document)
 
     def read(self, document: Document, terms: Iterable[str] = ()) -> Listing:
-        words = frozenset(word for term in terms for word in fold(term).split())
+        """`terms` are the values that the query typed."""
+        page = self._page(document, terms)
+        firm = next((layout for layout in self._layouts[:1] if not layout.is_tentative), None)
+        known = len(self._columns)
+        match = self._match(page, self._layouts)
+        doubtful = match.layout is None or self._is_doubtful(match.layout, match)
+        if doubtful:
+            match = self._reconsidered(match, page)
+        layout, found, around = match.layout, match.found, match.around
+        if layout is None or (around.introduces_suggestions and around.denial):
+            return self._without_rows(around, page.document)
+        records = [record for record, _ in found]
+        if match.novel and not (found := layout.extended(records, page)):
+            return self._without_rows(around, page.document)
+        if firm and len(self._columns) > known:
+            _warn_of_move(firm.core, self._columns[known:], found, document)
+        if doubtful:
+            if layout.is_tentative and len(found) > layout.learned_from:
+                layout.learn(records, page)
+            self._note_checked(found, around)
+        return self._listing(layout, found, around, page.document)
+
+    def _page(self, document: Document, terms: Iterable[str]) -> Page:
         if not self._layouts or self._layouts[0].is_tentative:
             self._unclosed |= unclosed_dresses(document.root)
         if self._unclosed:
             document = closed(document, self._unclosed)
-        page = Page(document, words, Namer(self._columns, document.root, self._profile))
-        known = len(self._columns) if self._layouts and not self._layouts[0].is_tentative else 0
-        core = self._layouts[0].core if self._layouts else []
-        layout, found, novel = self._match(page)
-        around = self._around(page, found)
-        doubtful = layout is None or self._is_doubtful(layout, found, novel, around)
-        if doubtful and (
-            region := self._chooser.choose(document, words, self._present(layout, found))
-        ):
-            page.namer.earlier = [row for _, row in found]
-            if learned := self._learn(region, page, replaced=layout):
-                layout, found, novel = (
-                    learned,
-                    *learned.match(learned.locator.records(document.root), page),
-                )
-                around = self._around(page, found)
-        if not (layout and found) or (around.introduces_suggestions and around.denial):
-            return self._without_rows(around, document)
-        if novel:
-            found = layout.extended([record for record, _ in found], page)
-            if not found:
-                return self._without_rows(around, document)
-        if known and len(self._columns) > known:
-            _warn_of_move(core, self._columns[known:], found, document)
-        if doubtful:
-            if layout.is_tentative and len(found) > layout.learned_from:
-                layout.learn([record for record, _ in found], page)
-            self._note_checked(found, around)
-        return self._listing(layout, found, around, document)
+        words = frozenset(word for term in terms for word in fold(term).split())
+        return Page(document, words, Namer(self._columns, document.root, self._profile))
 
-    def _match(self, page: Page) -> tuple[Layout | None, Found, bool]:
-        for layout in self._layouts:
+    def _match(self, page: Page, layouts: list[Layout]) -> _Match:
+        usual = self._chooser.usual_lines
+        for layout in layouts:
             found, novel = layout.match(layout.locator.records(page.document.root), page)
             if found:
-                return layout, found, novel
-        return None, [], False
+                around = Surroundings(page.document, _elements(found), usual)
+                return _Match(layout, found, novel, around)
+        return _Match(None, [], False, Surroundings(page.document, (), usual))
 
-    def _present(self, layout: Layout | None, found: Found) -> Reading:
-        firm = layout is not None and not layout.is_tentative
-        return Reading(frozenset(_elements(found)), len(found), firm, bool(self._layouts))
+    def _reconsidered(self, match: _Match, page: Page) -> _Match:
+        """The page as it reads when its records are looked for afresh."""
+        firm = match.layout is not None and not match.layout.is_tentative
+        elements = frozenset(_elements(match.found))
+        present = Reading(elements, len(match.found), firm, bool(self._layouts))
+        region = self._chooser.choose(page.document, page.terms, present)
+        if region is None:
+            return match
+        page.namer.earlier = [row for _, row in match.found]
+        learned = self._learn(region, page, replaced=match.layout)
+        again = self._match(page, [learned] if learned else [])
+        return again if again.found else match
 
-    def _around(self, page: Page, found: Found) -> Surroundings:
-        return Surroundings(page.document, _elements(found), self._chooser.usual_lines)
-
-    def _is_doubtful(self, layout: Layout, found: Found, novel: bool, around: Surroundings) -> bool:
+    def _is_doubtful(self, layout: Layout, match: _Match) -> bool:
         """Whether the template may have missed records, or be reading the wrong list."""
+        found, around = match.found, match.around
         if self._most_outside is None or around.size > self._most_outside:
             return True
         if any(c.shown and c.shown - len(found) not in self._miscounts for c in around.counts):
             return True
         if layout.is_tentative:
             longer = _longest(found) > 1.7 * self._longest_record
-            return novel or longer or len(found) > layout.learned_from
+            return match.novel or longer or len(found) > layout.learned_from
         return self._chooser.was_on_blank(found[0][0], len(found))
 
     def _note_checked(self, found: Found, around: Surroundings) -> None:
@@ -167,7 +178,7 @@ class ResultReader:
             ]
             found = kept if len(kept) * 2 >= len(found) else found
         blank = dict.fromkeys((column.name for column in self._columns), "")
-        rows = [blank | row for _, row in found if row]
+        rows = [blank | row for _, row in found]
         total = total_of(around.counts, len(rows))
         if total and total.count == len(rows) and not any(c.shown for c in around.counts):
             total = None if next_step(document) else total  # it counts this page only

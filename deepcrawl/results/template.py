@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, cast
 
 from deepcrawl.results.document import Document
-from deepcrawl.results.growth import Terms, echoed_words, grow
+from deepcrawl.results.growth import grow
+from deepcrawl.results.highlights import Terms, echoed_words
 from deepcrawl.results.intruders import is_remark, is_set_apart, is_sum
 from deepcrawl.results.labels import Labels
 from deepcrawl.results.locator import Locator

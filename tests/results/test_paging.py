@@ -26,7 +26,8 @@ def chosen(find, html, url=HERE):
     "caption",
     [
         "Next", "Next page »", "next 25 results", "Weiter", "Page suivante", "Siguiente ›",
-        "Próxima", "Следующая", "次のページ", "下一页", "다음", "التالي", "← Older posts", "Load more",
+        "Próxima", "Следующая", "次のページ",
+        "下一页", "다음", "التالي", "← Older posts", "Load more",
         '<img src="/i/r.gif" alt="Next">', '<img src="/i/btn_next.gif">',
         '<i class="fa fa-chevron-right"></i><span class="sr-only">Next</span>',
     ],
@@ -47,6 +48,7 @@ def test_words_and_images(caption):
         numbers(1, 2, 3, 4, 5, current=3, mark="[{0}]"),
         numbers(1, 2, 3, 4, 5, current=3, mark='<a class="active" href="#">{0}</a>'),
         numbers(1, 2, 3, 4, 5),
+        numbers(2, 3, 4, current=3, link='<a class="inactive" href="?q=x&page={0}">{0}</a>'),
         numbers(1, 2, 3, 4, current=3)
         + ' … <a href="?q=x&page=90">90</a> <a href="?q=x&page=90">»</a>',
         numbers(1, 2, 3, current=3)
@@ -98,6 +100,7 @@ POSTBACK = "<a href=\"javascript:__doPostBack('grid','Page${0}')\">{0}</a>"
         ),
         ('<a href="#" onclick="go(4)">Next</a>', "click Next"),
         ('<span role="button" aria-label="Next page">›</span>', "click ›"),
+        ('<a href="?day=2027-01-06&s=50">Next</a>', "search?day=2027-01-06&s=50"),
         ("<button>Load more</button>", "click Load more"),
         ("<button>Show more</button>", "click Show more"),
     ],
