@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -267,3 +267,23 @@ class Texts(Facet):
             for word in fold(text).split():
                 postings.setdefault(word, set()).add(n)
         return postings
+
+
+@dataclass
+class Custom(Facet):
+    """Any fields, with a rule that says whether a value passes. The rule may raise a refusal."""
+
+    controls: tuple[Field, ...] = ()
+    rule: Callable[[int, Given], bool] = lambda value, given: True
+    display: Callable[[int], str] = str
+
+    def text(self, value: int) -> str:
+        return self.display(value)
+
+    def fields(self) -> list[Field]:
+        return list(self.controls)
+
+    def keep(self, rows: Ints | None, given: Given) -> Ints | None:
+        rows = np.arange(len(self.values)) if rows is None else rows
+        passing = [v for v in np.unique(self.values).tolist() if self.rule(v, given)]
+        return rows[np.isin(self.values[rows], passing)]

@@ -217,3 +217,8 @@ class Crawl:
     @property
     def missing(self) -> list[int]:
         return [row for row in range(self.site.size) if row not in self.seen]
+
+    @property
+    def queries(self) -> list[dict[str, str]]:
+        asked = (step for step in self.steps if isinstance(step, Query))
+        return [{key: ",".join(values) for key, values in q.values if any(values)} for q in asked]

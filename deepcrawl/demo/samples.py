@@ -7,7 +7,10 @@ from contextlib import ExitStack, contextmanager
 from datetime import date
 
 from deepcrawl.demo.fjord import Fjord
+from deepcrawl.demo.ironwood import Ironwood
+from deepcrawl.demo.larkfield import Larkfield
 from deepcrawl.demo.meridian import Meridian
+from deepcrawl.demo.rollbook import Rollbook
 from deepcrawl.demo.sample import Sample
 from deepcrawl.demo.server import serving
 from deepcrawl.demo.skylark import Skylark
@@ -20,6 +23,9 @@ SAMPLES: tuple[type[Sample], ...] = (
     Zephyr,
     Meridian,
     Skylark,
+    Ironwood,
+    Larkfield,
+    Rollbook,
 )
 
 

@@ -18,9 +18,9 @@ _VOWELS = "aeiou"
 
 
 class Alphabet:
-    def __init__(self) -> None:
+    def __init__(self, examples: Iterable[str]) -> None:
         self._letters: Counter[str] = Counter()
-        self._pairs: Counter[str] = Counter()
+        self._pairs = Counter(a + b for name in examples for a, b in pairwise(f"^{name}"))
         self._names: set[str] = set()
         self.first_words: set[str] = set()  # of names that have more
         self.folds_accents = False  # the site takes 'e' for 'é'

@@ -51,9 +51,7 @@ class Campaign:
         if first.opening.instead:
             await self._harvest_stragglers(first)
         insist: list[Axis] = []
-        while self.round and not self.round.gaps and self.round.largest:
-            if not (axis := await hiding_axis(self.survey, self.options, self.round.largest[0])):
-                break
+        while axis := await self._hiding_axis(insist):
             insist.append(axis)
             self.picks.days_are_shown |= isinstance(axis, Day) and self._dates_are_shown()
             again = await self._harvest(insist) if len(insist) < _MOST_ROUNDS else None
@@ -62,6 +60,14 @@ class Campaign:
                 self._lasting_gaps.append(Gap(f"a blank {axis.label} hides rows"))
                 break
         self._admit_unknown_values()
+
+    async def _hiding_axis(self, known: list[Axis]) -> Axis | None:
+        axis, self.gauge.hiding = self.gauge.hiding, None
+        if axis and axis not in known:
+            return axis
+        if self.round and self.round.largest and not self.round.gaps:
+            return await hiding_axis(self.survey, self.options, self.round.largest[0])
+        return None
 
     async def _harvest(self, insist: list[Axis]) -> Round | None:
         opener = Opener(self.survey, self.picks, self._listed, insist)

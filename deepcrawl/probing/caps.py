@@ -56,7 +56,7 @@ class Gauge:
     def __init__(self, survey: Survey, checks: Checks) -> None:
         self._survey, self._checks, self._pinned = survey, checks, survey.prober.pinned
         self.cap: int | None = None  # the most rows that a query shows, pinned ones too
-        self.culprits: dict[Walk, Axis] = {}  # the field whose check gave a walk away
+        self.hiding: Axis | None = None  # a list whose blank is not 'any'
         self.steady: Settings = {}  # a sort order that does not shift between pages
         self.shuffles = False
         self._sure_of_cap = False
@@ -266,8 +266,8 @@ class Gauge:
         suspect = self._far_from_total(walk) or self._may_be_cap(walk)
         effort = Effort.THOROUGH if suspect and not self._refuses else Effort.LIGHT
         finding = await self._checks.beyond(region, walk, effort)
-        if finding.more:
+        if finding.hiding and not suspect and self.hiding is None:
+            self.hiding = finding.hiding
+        elif finding.more:
             self.learn_cap(walk, sure=round_size)
-            if finding.axis and not round_size:
-                self.culprits[walk] = finding.axis
         self._checked[walk] = finding.conclusive or None

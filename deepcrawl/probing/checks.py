@@ -29,7 +29,7 @@ class Effort(Enum):
 @dataclass(frozen=True, slots=True)
 class Finding:
     more: bool = False
-    axis: Axis | None = None
+    hiding: Axis | None = None  # a list of which one option showed nothing but other rows
     conclusive: bool = False  # some other query could have shown more
 
 
@@ -58,9 +58,12 @@ class Checks:
             view = await prober.ask(region.settings | settings, region.marks, first_pages(depth))
             allowance -= len(view.lengths) or 1
             if not (shown | prober.pinned.ids).issuperset(view.ids):
-                return Finding(more=True, axis=axis)
+                apart = (
+                    isinstance(axis, Choice) and shown.intersection(view.ids) <= prober.pinned.ids
+                )
+                return Finding(more=True, hiding=axis if apart else None)
             if (view.stated or 0) > (walk.stated or len(shown)) + len(prober.pinned.ids):
-                return Finding(more=True, axis=axis)
+                return Finding(more=True)
             if len(view.ids) >= 5 and view.ids[:5] == walk.ids[:-6:-1] and axis is None:
                 return Finding(conclusive=True)
             conclusive |= bool(view.ids) and view.ids != walk.ids[: len(view.ids)]

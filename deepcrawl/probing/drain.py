@@ -68,13 +68,9 @@ class Drainer:
         elif reading.fit is Fit.SHUFFLED:
             gaps = await self._unshuffle(region, walk)
         elif reading.fit is Fit.OVERFLOW:
-            gaps = await self.divide(region, walk, self._gauge.culprits.get(walk))
+            gaps = await self._fill(region, Tally.of(walk, self._survey.prober.pinned))
         self._gauge.release(walk)
         return walk, gaps
-
-    async def divide(self, region: Region, walk: Walk, first: Axis | None = None) -> list[Gap]:
-        tally = Tally.of(walk, self._survey.prober.pinned)
-        return await self._fill(region, tally, first)
 
     async def _unshuffle(self, region: Region, walk: Walk) -> list[Gap]:
         pinned = self._survey.prober.pinned
@@ -84,9 +80,9 @@ class Drainer:
         if await self._sorting.steady(replace(region, tallies=(*region.tallies, tally)), tally):
             return []
         self._gauge.shuffles = True
-        return await self._fill(region, tally, None)
+        return await self._fill(region, tally)
 
-    async def _fill(self, outer: Region, tally: Tally, first: Axis | None) -> list[Gap]:
+    async def _fill(self, outer: Region, tally: Tally) -> list[Gap]:
         """Splits by one axis, then hunts with the others for the rows that have no value in it."""
         region = replace(outer, tallies=(*outer.tallies, tally))
         walk, capacity = tally.walk, self._gauge.cap
@@ -94,7 +90,7 @@ class Drainer:
             await self._sorting.reverse(region)
         gaps: list[Gap] | None = None
         label = ""
-        for axis in self._ranked(region, walk, first):
+        for axis in self._ranked(region, walk):
             if region.moot or (tally.settled and gaps is not None):
                 break
             found = await self._split(region, axis, walk)
@@ -156,13 +152,11 @@ class Drainer:
             return self._idle_hunt
         return Hunt(_IDLE_PATIENCE + share // 8, max(_LIKELY_PATIENCE, share))
 
-    def _ranked(self, region: Region, walk: Walk, first: Axis | None) -> list[Axis]:
+    def _ranked(self, region: Region, walk: Walk) -> list[Axis]:
         size = walk.total.count if walk.total else 4 * len(walk.ids)
         needed = 2 * max(size, 1) / (self._gauge.capacity or max(size, 1))
 
         def rank(axis: Axis) -> tuple[float, float]:
-            if axis is first:
-                return 0, 0
             if isinstance(axis, NumberRange | DateRange):
                 if not (axis.low and axis.high):
                     return 4, 0

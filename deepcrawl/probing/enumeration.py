@@ -142,7 +142,9 @@ class Enumeration:
         found = False
         for run in axis.runs:
             endless = isinstance(run, Pattern) and run.last is None
-            self.survey.open_ended |= endless
+            if endless:
+                self.survey.open_ended = True
+                self.survey.covered[axis.key] = f"{axis.label} until {axis.misses} misses in a row"
             rows = rows_of(axis, run)
             found |= await self.survey.agenda.until_dry(
                 rows, axis.misses if endless else None, with_row
@@ -160,12 +162,13 @@ class Enumeration:
     def _worth_a_try(self, draft: Draft) -> bool:
         """A guessed value is tried only beside values known to be good, and only a few times."""
         doubtful = self._doubtful(draft)
-        return not doubtful or (
-            len(doubtful) == 1 and self._failures[doubtful[0]] < _TRIES_OF_A_GUESS
-        )
+        if len(doubtful) != 1:
+            return not doubtful
+        named = doubtful[0] in self.survey.page_text
+        return self._failures[doubtful[0]] < _TRIES_OF_A_GUESS * (5 if named else 1)
 
     def _note(self, draft: Draft, outcome: bool | None) -> None:
         if outcome:
             self._proven.update(self._typed(draft))
         for value in self._doubtful(draft):
-            self._failures[value] += 1 if outcome is False else _TRIES_OF_A_GUESS // 2
+            self._failures[value] += 1 if outcome is False else _TRIES_OF_A_GUESS - 1

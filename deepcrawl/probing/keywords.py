@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from string import ascii_lowercase
 
+from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Content, Text
 from deepcrawl.probing.caps import Fit, Gauge, Reading
 from deepcrawl.probing.dates import locale_of
@@ -18,7 +19,7 @@ from deepcrawl.probing.region import Gap, Region
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.vocabulary import Kind, Vocabulary, words_in
 from deepcrawl.probing.walk import Appetite, Walk, first_pages
-from deepcrawl.probing.words import length_in, starters
+from deepcrawl.probing.words import known, length_in, starters, wording
 from deepcrawl.results.model import Answer, Row
 
 _WORDS_A_QUERY = 24
@@ -34,12 +35,16 @@ def seed_words(survey: Survey, axis: Text) -> dict[str, list[str]]:
     """Words to start from, by source, the likeliest source first."""
     profile = survey.profile.keywords if survey.profile else ()
     on_page = Counter(word for word in words_in(survey.page_text) if len(word) > 3)
+    fields = fold(" ".join(map(wording, survey.space.form.fields))).split()
+    telling = (
+        w for w, _ in on_page.most_common(200) if w not in fields and not known("filler").equal(w)
+    )
     general = "names" if axis.content is Content.NAME else "words"
     countries = locale_of(survey.language).territories
     return {
         "the field": [value.lower() for value in (*axis.values, *profile)],
         "the language": starters(general, survey.language),
-        "the page": [word for word, _ in on_page.most_common(200) if word.isalpha()],
+        "the page": [word for word in telling if word.isalpha()],
         "the world": [
             max(words_in(name), key=len) for code, name in countries.items() if code.isalpha()
         ],
@@ -59,6 +64,7 @@ class KeywordSearch:
     _blanks: Counter[str] = field(default_factory=Counter)  # a column's words that found nothing
     _searched: set[str] = field(default_factory=set)  # columns whose words have found rows
     _halves: list[tuple[Kind, list[str]]] = field(default_factory=list)  # of capped queries
+    _abandoned: list[str] = field(default_factory=list)
     _requests: int = 0
     _operators: Operators | None = None
     _faults: dict[Gap, None] = field(default_factory=dict)
@@ -72,6 +78,7 @@ class KeywordSearch:
             if not undecided or not await self._search_next():
                 break
         await self.survey.agenda.each(range(_LANES), self._search_on, width=_LANES)
+        await self.survey.agenda.each(self._abandoned, self._finish_word, width=_LANES)
         reason = f"{self.axis.label} can only be searched word by word, which proves nothing"
         return [Gap(reason, self._unseen()), *self._faults]
 
@@ -117,6 +124,8 @@ class KeywordSearch:
             text = operators.phrase(words, self._words.cover(self._emptied), longest)
         walk = await self._ask(text, self._appetite(words[0] if text == plain else None))
         self._words.paid(kind, sum(walk.fresh), len(walk.lengths) or 1)
+        if walk.declined and text == plain:
+            self._abandoned.append(text)
         if walk.ids:
             self._searched.add(kind[0])
         elif kind[1] and text == plain and kind[0] not in self._searched:
@@ -132,6 +141,11 @@ class KeywordSearch:
                 self._emptied |= dict.fromkeys(words, walk)
         return True
 
+    async def _finish_word(self, text: str) -> None:
+        """A word that had stopped paying is read to its end if rows are known to be missing."""
+        if self.region.tallies and self.region.tallies[-1].short and not self.region.moot:
+            await self._ask(text, None)
+
     def _may_be_cut(self, walk: Walk) -> bool:
         return self.gauge.is_round(walk) and len(walk.ids) % 50 == 0
 
@@ -143,7 +157,7 @@ class KeywordSearch:
         room = (self.axis.fields[0].max_length or _LONGEST_QUERY) // 16
         return max(min((self.gauge.cap or 10**9) // rows_each, room, _WORDS_A_QUERY), 1)
 
-    async def _ask(self, text: str, appetite: Appetite) -> Walk:
+    async def _ask(self, text: str, appetite: Appetite | None) -> Walk:
         asked = self.region.narrowed({self.axis.key: (text,)})
         walk = await self.survey.prober.ask(asked.settings, asked.marks, appetite, self._read)
         self.gauge.note(self.region, walk)
@@ -169,11 +183,11 @@ class KeywordSearch:
 
     def _appetite(self, word: str | None) -> Appetite:
         """Pages on while new rows come, or while the total says that enough of them must."""
-        known = self._words.frequency[word] if word else None
+        held = self._words.frequency[word] if word else None
 
         def paying(walk: Walk) -> bool:
-            if walk.stated is not None and known is not None:
-                due = walk.stated - known - sum(walk.fresh)
+            if walk.stated is not None and held is not None:
+                due = walk.stated - held - sum(walk.fresh)
                 pages_left = (walk.stated - len(walk.ids)) / walk.lengths[0]
                 if due <= 0 or due >= pages_left / 2:
                     return due > 0 or walk.fresh[-1] > 0

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import product
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Content, Text
 from deepcrawl.probing.region import Region
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk, first_pages
-from deepcrawl.probing.words import closest, length_in
+from deepcrawl.probing.words import length_in
 from deepcrawl.results.model import Answer, Row
 
 WILDCARDS = ("*", "%")
@@ -37,80 +38,103 @@ class Matching:
         return text + self.padding * (least - len(text))
 
 
+_TESTS: list[tuple[Mode, Callable[[str, str], bool]]] = [
+    (Mode.PREFIX, lambda term, cell: cell.startswith(term)),
+    (Mode.WORD_PREFIX, lambda term, cell: f" {term}" in f" {cell}"),
+    (Mode.SUBSTRING, lambda term, cell: term in cell),
+]
+
+
 def classify(term: str, rows: Sequence[Row], columns: Sequence[str]) -> Matching | None:
-    """How a term that is no whole word of the rows must have matched them."""
+    """How a term must have matched the rows. None if it may have done so as a whole word."""
     term = fold(term)
     cells = {column: [fold(row.get(column, "")) for row in rows] for column in columns}
-    most = 0.7 * len(rows)
-    if (
-        not rows
-        or sum(any(term in c[n].split() for c in cells.values()) for n in range(len(rows))) > most
-    ):
-        return None
-    tests = [
-        (Mode.PREFIX, lambda cell: cell.startswith(term)),
-        (Mode.WORD_PREFIX, lambda cell: f" {term}" in f" {cell}"),
-        (Mode.SUBSTRING, lambda cell: term in cell),
-    ]
-    for mode, holds in tests:
-        for column in columns:
-            if sum(map(holds, cells[column])) >= len(rows) - min(len(rows) // 5, 3):
-                return Matching(mode, column)
     joined = [" ".join(parts) for parts in zip(*cells.values(), strict=True)]
-    return next((Matching(m) for m, holds in tests[1:] if sum(map(holds, joined)) > most), None)
+    most = 0.7 * len(rows)
+    if not term or not joined or sum(term in text.split() for text in joined) > most:
+        return None
+    nearly_all = len(rows) - min(len(rows) // 5, 3)
+    for mode, holds in _TESTS:
+        for column in columns:
+            if sum(holds(term, cell) for cell in cells[column]) >= nearly_all:
+                return Matching(mode, column)
+    anywhere = (m for m, holds in _TESTS[1:] if sum(holds(term, text) for text in joined) > most)
+    return next(map(Matching, anywhere), None)
 
 
-async def learn_matching(survey: Survey, region: Region, axis: Text, walk: Walk) -> Matching:
-    prober = survey.prober
+@dataclass
+class MatchingTrial:
+    survey: Survey
+    region: Region
+    axis: Text
+    walk: Walk  # of a query with rows, with or without a term in the box
 
-    async def peek(term: str) -> Walk:
-        asked = await prober.ask(
-            region.settings | {axis.key: (term,)}, region.marks, first_pages(1)
-        )
-        if asked.answer is Answer.REJECTED and (least := length_in(asked.message)):
-            survey.shortest[axis.key] = least
-        return asked
+    async def run(self) -> Matching:
+        held = "".join(dict(self.walk.query.values).get(self.axis.key, ()))
+        words = self._witnesses(held)
+        found = classify(held, self.walk.rows, self._columns) if len(held) <= 4 else None
+        if found:
+            found = replace(found, wildcard=held[-1] if held[-1] in WILDCARDS else "")
+        wildcards = ("",) if self.axis.content is Content.WORDS else ("", *WILDCARDS)
+        for word, wildcard in product(words or [fold(held) or "mar"], wildcards):
+            found = found or await self._try_start(word, wildcard)
+        if found is None:
+            return Matching(Mode.WHOLE)
+        if words and found.mode is not Mode.SUBSTRING and not found.wildcard:
+            # Sorted by name, the first rows of a match anywhere all start with the term.
+            inner = words[0][1 : 1 + max(self._least, 2)]
+            within = classify(inner, (await self._peek(inner)).rows, self._columns)
+            found = within if within and within.mode is Mode.SUBSTRING else found
+        if words and self._least > 1 and found.mode is not Mode.SUBSTRING:
+            for filler in WILDCARDS:
+                if (await self._peek(words[0][0].ljust(self._least, filler))).productive:
+                    return replace(found, padding=filler)
+        return found
 
-    def columns() -> list[str]:
-        every = prober.text_columns()
-        return list(dict.fromkeys([*closest(axis.label, every), *every]))
+    @property
+    def _least(self) -> int:
+        return self.survey.least_length(self.axis)
 
-    held = "".join(dict(walk.query.values).get(axis.key, ()))
-    words = _witnesses(walk.rows or prober.sample, columns(), held)
-    for word in words or [held.strip("*%") or "mar"]:
-        for wildcard in ("",) if axis.content is Content.WORDS else ("", *WILDCARDS):
-            least = survey.least_length(axis)
-            asked = await peek((term := word[: max(least, 2)]) + wildcard)
-            if survey.least_length(axis) > least:
-                asked = await peek((term := word[: survey.least_length(axis)]) + wildcard)
-            for letter in word[len(term) : -1] if asked.answer is Answer.TOO_MANY else "":
-                if (asked := await peek((term := term + letter) + wildcard)).ids:
-                    break
-            found = classify(term, asked.rows, columns())
-            if found is None and asked.answer is Answer.TOO_MANY:
-                found = Matching(Mode.PREFIX)
-            if found is None or (asked.mirrors(walk) and fold(held) != fold(term)):
-                continue
-            mode, padding = found.mode, ""
-            if mode is not Mode.SUBSTRING and len(word) > len(term) and not wildcard:
-                inner = await peek(word[1 : 1 + len(term)])
-                within = classify(word[1 : 1 + len(term)], inner.rows, columns())
-                mode = Mode.SUBSTRING if within and within.mode is Mode.SUBSTRING else mode
-            for filler in WILDCARDS if survey.least_length(axis) > 1 else ():
-                if (await peek(word[0].ljust(survey.least_length(axis), filler))).productive:
-                    padding = filler
-                    break
-            return Matching(mode, found.column, wildcard, padding)
-    return Matching(Mode.WHOLE)
+    @property
+    def _columns(self) -> list[str]:
+        prober = self.survey.prober
+        return list(dict.fromkeys([*prober.columns_like(self.axis.label), *prober.text_columns()]))
 
+    async def _peek(self, term: str) -> Walk:
+        settings = self.region.settings | {self.axis.key: (term,)}
+        walk = await self.survey.prober.ask(settings, self.region.marks, first_pages(1))
+        if walk.answer is Answer.REJECTED and (least := length_in(walk.message)):
+            self.survey.shortest[self.axis.key] = least
+        return walk
 
-def _witnesses(rows: Sequence[Row], columns: Sequence[str], held: str) -> list[str]:
-    """Long words that open a cell of the columns which the box is likeliest to search."""
-    term = fold(held)
-    searched = [c for c in columns if term and any(term in fold(row.get(c, "")) for row in rows)]
-    words = []
-    for column in searched or columns:
-        firsts = (word for row in rows for word in fold(row.get(column, "")).split()[:1])
-        common = Counter(w for w in firsts if len(w) >= 5 and w.isalpha()).most_common(1)
-        words += [word for word, _ in common]
-    return list(dict.fromkeys(words))[: 2 if searched else 3]
+    async def _try_start(self, word: str, wildcard: str) -> Matching | None:
+        """Asks for the shortest start of the word that the site answers with rows."""
+        length = max(self._least, 2)
+        while True:
+            walk = await self._peek(word[:length] + wildcard)
+            too_wide = walk.answer is Answer.TOO_MANY and length + 1 < len(word)
+            if not too_wide and self._least <= length:
+                break
+            length = max(length + 1, self._least)
+        if walk.answer is Answer.TOO_MANY:
+            return Matching(Mode.PREFIX, wildcard=wildcard)
+        ignored = walk is not self.walk and walk.mirrors(self.walk) and len(walk.ids) >= 10
+        found = classify(word[:length], walk.rows, self._columns)
+        if found is None or (ignored and found.mode is Mode.SUBSTRING):
+            return None
+        return replace(found, wildcard=wildcard)
+
+    def _witnesses(self, held: str) -> list[str]:
+        """Words that open a cell of the columns which the box is likeliest to search."""
+        rows, term = self.walk.rows or self.survey.prober.sample, fold(held)
+        holding = [
+            column
+            for column in self._columns
+            if term and 2 * sum(term in fold(row.get(column, "")) for row in rows) > len(rows)
+        ]
+        words = []
+        for column in holding or self._columns:
+            firsts = Counter(word for row in rows for word in fold(row.get(column, "")).split()[:1])
+            usable = [word for word in firsts if len(word) > max(self._least, 2) and word.isalpha()]
+            words += sorted(usable, key=lambda word: (len(word) < 5, -firsts[word]))[:1]
+        return list(dict.fromkeys(words))[: 2 if holding else 3]

@@ -28,7 +28,9 @@ class Suggestions:
 class Options:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._choices = [axis for axis in survey.space.axes if isinstance(axis, Choice)]
+        space = survey.space
+        self._places = {field.key: n for n, field in enumerate(space.form.fields)}
+        self._choices = [a for a in [*space.axes, *space.settled] if isinstance(a, Choice)]
         self._unmoved: dict[tuple[Choice, Choice], set[tuple[str, ...]]] = {}
         self._parents: set[tuple[Choice, Choice]] = set()
 
@@ -58,7 +60,7 @@ class Options:
         return (axis, parent) in self._parents or not axis.options or unmoved < _LOOKS_TO_TRUST
 
     def _earlier_set(self, axis: Choice, settings: Settings) -> list[Choice]:
-        earlier = self._choices[: next(n for n, c in enumerate(self._choices) if c.key == axis.key)]
+        earlier = [c for c in self._choices if self._places[c.key] < self._places[axis.key]]
         return [
             p for p in earlier if settings.get(p.key, p.fields[0].default) != p.fields[0].default
         ]
@@ -89,7 +91,9 @@ class Options:
 
         starts = [fold(value) for value in axis.values]
         each = self._survey.agenda.each
-        for start in dict.fromkeys(["a", "s", "an", "san", *(start[:3] for start in starts[:2])]):
+        for start in dict.fromkeys(
+            ["a", "s", "l", "an", "san", *(start[:3] for start in starts[:2])]
+        ):
             if not found:
                 await look(start)
         length = min((len(start) for start, size in sizes.items() if size), default=0)

@@ -12,7 +12,7 @@ from deepcrawl.probing.matching import Matching, Mode
 from deepcrawl.probing.region import Drain, Gap, Region, Tally, missing_in
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.walk import Walk
-from deepcrawl.probing.words import known, length_in
+from deepcrawl.probing.words import known, length_in, starters
 
 _DRY_STARTS = 1000
 _BATCH = 200
@@ -25,6 +25,7 @@ class _Level:
     region: Region
     prefix: str
     tally: Tally | None
+    shown_to: str  # the last name shown for the prefix, if they came in order
     gaps: list[Gap] = field(default_factory=list)
     tried: set[str] = field(default_factory=set)
     overflowing: list[tuple[Region, str, Walk]] = field(default_factory=list)
@@ -49,12 +50,14 @@ class PrefixSweep:
     drain: Drain
     axis: Text
     matching: Matching
-    _alphabet: Alphabet = field(default_factory=Alphabet)
 
-    async def run(self, region: Region, prefix: str = "") -> list[Gap]:
+    def __post_init__(self) -> None:
+        self._alphabet = Alphabet(starters("names", self.survey.language))
+
+    async def run(self, region: Region, prefix: str = "", shown_to: str = "") -> list[Gap]:
         """Drains every longer prefix. Characters that the rows reveal on the way are tried too."""
         self._alphabet.read(map(self._name, self.survey.prober.sample[: 0 if prefix else None]), "")
-        level = _Level(region, prefix, region.tallies[-1] if region.tallies else None)
+        level = _Level(region, prefix, region.tallies[-1] if region.tallies else None, shown_to)
         while True:
             while not level.over and (batch := self._untried(level)):
                 await self._try_all(level, batch)
@@ -81,16 +84,22 @@ class PrefixSweep:
     def _untried(self, level: _Level) -> list[str]:
         prefix, more = level.prefix, self._missing_length(level.prefix)
         short = bool(level.tally and level.tally.short)
-        longer = [text for text in self._alphabet.usual(prefix, more) if text not in level.tried]
+        longer = self._alphabet.usual(prefix, more)
         # A space is costly: sites trim what is typed, so it counts only with a letter after it.
-        likely = prefix in self._alphabet.first_words or known("particle").equal(prefix)
-        if not likely or self.matching.mode is Mode.WORD_PREFIX:
-            longer = [text for text in longer if " " not in text[len(prefix) :] or more > 1]
-        elif f"{prefix} " not in level.tried and f"{prefix} " not in longer and prefix:
-            longer.append(f"{prefix} ")
+        spaced = [f"{prefix} "] if prefix and more == 1 else []
+        longer = [text for text in dict.fromkeys(longer + spaced) if self._may_start(text, prefix)]
+        longer = [text for text in longer if text not in level.tried]
         if not longer and (short or not prefix):
             longer = [text for text in self._alphabet.rare(prefix, more) if text not in level.tried]
+        longer.sort(key=lambda text: text < level.shown_to[: len(text)] or " " in text)
         return [text for text in longer if "  " not in text][:_BATCH]
+
+    def _may_start(self, text: str, prefix: str) -> bool:
+        if " " not in text[len(prefix) :]:
+            return True
+        word = text.rpartition(" ")[0]
+        usual = word in self._alphabet.first_words or known("particle").equal(word)
+        return usual and self.matching.mode is not Mode.WORD_PREFIX
 
     async def _try_all(self, level: _Level, batch: list[str]) -> None:
         async def attempt(prefix: str) -> None:
@@ -143,7 +152,8 @@ class PrefixSweep:
         # When one name fills the page, a second field is more use than a longer prefix.
         if names and len(set(names)) == 1 and rest.axes and not await self.drain(rest):
             return []
-        gaps = await self.run(inner, prefix) if len(prefix) < LONGEST_PREFIX else []
+        last = names[-1] if names and names == sorted(names) else ""
+        gaps = await self.run(inner, prefix, last) if len(prefix) < LONGEST_PREFIX else []
         if tally.met or inner.moot or (tally.short and tally.short <= missing_in(gaps)):
             return [] if tally.met else gaps
         # No longer prefix matches a name that is the prefix itself.

@@ -6,7 +6,7 @@ from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Content, Text
 from deepcrawl.probing.caps import Gauge
 from deepcrawl.probing.keywords import KeywordSearch
-from deepcrawl.probing.matching import Matching, Mode, learn_matching
+from deepcrawl.probing.matching import Matching, MatchingTrial, Mode
 from deepcrawl.probing.prefixes import PrefixSweep
 from deepcrawl.probing.region import Drain, Gap, Region
 from deepcrawl.probing.survey import Survey
@@ -39,7 +39,7 @@ class TextBoxes:
 
     async def _matching(self, region: Region, axis: Text, walk: Walk) -> Matching:
         return await self._survey.agenda.once(
-            ("matching", axis), lambda: learn_matching(self._survey, region, axis, walk)
+            ("matching", axis), MatchingTrial(self._survey, region, axis, walk).run
         )
 
     def _prefix_sweep(self, axis: Text, matching: Matching) -> PrefixSweep | None:
@@ -47,5 +47,6 @@ class TextBoxes:
         by_word = matching.mode is Mode.WORD_PREFIX and axis.content is Content.NAME
         if matching.mode is not Mode.PREFIX and not by_word:
             return None
-        sweep = PrefixSweep(self._survey, self._gauge, self._drain, axis, matching)
-        return self._sweeps.setdefault(axis, sweep)
+        if axis not in self._sweeps:
+            self._sweeps[axis] = PrefixSweep(self._survey, self._gauge, self._drain, axis, matching)
+        return self._sweeps[axis]

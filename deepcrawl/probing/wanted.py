@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -104,7 +105,8 @@ class _Binder:
     def _targets(self, name: str) -> list[Target]:
         """One target, or the two ends of the range that the name stands for."""
         named: list[tuple[list[str], list[Target]]] = []
-        for axis in [*self.space.axes, *self.space.settled]:
+        axes = [*self.space.axes, *self.space.settled]
+        for axis in axes:
             ends = [Target(place, axis) for place in _places(axis)]
             if isinstance(axis, NumberRange | DateRange) and len(ends) == 2:
                 for end, words in zip(ends, (("from", "min"), ("to", "max")), strict=True):
@@ -126,7 +128,7 @@ class _Binder:
         loose = [t for names, t in named if names and f" {wanted} " in f" {fold(names[0])} "]
         if exact or len(loose) == 1:
             return (exact or loose)[0]
-        labels = list(dict.fromkeys(names[0] for names, _ in named if names))
+        labels = list(dict.fromkeys([*(axis.label for axis in axes), *map(title, others)]))
         raise self._fail(
             f"no field is called '{name}'.{suggestion(name, map(str.lower, labels))} "
             f"The fields are: {', '.join(labels)}."
@@ -235,6 +237,14 @@ class _Binder:
         field = target.place
         if isinstance(field, DateBox):
             return self._day(value, name)
+        if field.control is Control.TEXT and isinstance(target.axis, NumberRange):
+            if (number := number_in(str(value))) is None:
+                raise self._fail(f"'{name}': '{value}' is not a number.")
+            if re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", str(value)):
+                raise self._fail(
+                    f"'{name}': '{value}' may be thousands or a fraction. Write it as {number}."
+                )
+            return format(number, "f")
         if field.control is Control.TEXT:
             return str(value)
         if field.control is Control.CHECKBOX and len(field.options) == 1:

@@ -70,7 +70,7 @@ def _counts_of(unit: str, message: str) -> list[int]:
 
 def length_in(message: str) -> int | None:
     """The 3 of 'Enter at least three characters'."""
-    return min(_counts_of("character_unit", message), default=None)
+    return next(iter(_counts_of("character_unit", message)), None)
 
 
 def span_in(message: str) -> int | None:

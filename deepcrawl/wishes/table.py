@@ -18,6 +18,9 @@ def read_table(text: str, source: str) -> Wishes:
     if declared := _DECLARED.match(text):
         delimiters, text = declared[1], text[declared.end() :]
     delimiter = max(delimiters, key=lambda mark: _width(_rows(text[:20_000], mark, strict=False)))
+    heading, _, rest = text.strip().partition("\n")
+    if delimiter == "," and "," not in heading and not re.search(r",\S|^\s*\n", rest):
+        delimiter = "\x1f"  # one column, of values such as Lee, Jo
     rows = _rows(text, delimiter, strict=True)
     width = _width(rows)
     # A title above the table fills one cell.
