@@ -1,5 +1,6 @@
 """A small site over a list of made-up parts, to be bent one way in each test."""
 
+import re
 from html import escape
 from random import Random
 from urllib.parse import urlencode
@@ -59,7 +60,7 @@ class Catalogue:
         return [set(part.values()) for part in self.parts]
 
     def __call__(self, request):
-        handler = getattr(self, "on_" + (request.path.strip("/").partition(".")[0] or "home"), None)
+        handler = getattr(self, "on_" + (re.split("[/.]", request.path)[1] or "home"), None)
         answer = handler(request) if handler else Response(page("<h1>Not found</h1>"), 404)
         return answer if isinstance(answer, Response) else Response(page(answer))
 

@@ -58,8 +58,8 @@ class Tab:
             viewport={"width": 1280, "height": 900},
             **options,
         )
-        await context.add_init_script(init_script())
         page = await guard.grant(context, permit)
+        await context.add_init_script(init_script())  # after the guard's stand-in for WebSocket
         return cls(page, permit, Traffic(context, permit.site, policy))
 
     @property

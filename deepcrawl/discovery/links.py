@@ -100,7 +100,8 @@ class Frontier:
             said = f"{text} {address}"
             if _acts(element, said) or phrases("links", "downloads").within(address):
                 continue
-            score = self._score(text, address) + 2 * framed - 0.6 * bool(parts.query)
+            # Many parameters mean one state of a list: a sort, a filter, a page.
+            score = self._score(text, address) + 2 * framed - 0.9 * parts.query.count("=")
             trading = phrases("links", "trading").within(said)
             if trading and (parts.query or re.search(r"\d", path)) and not _is_search(said):
                 continue
@@ -111,7 +112,7 @@ class Frontier:
         short = len(text) < 50  # a headline that happens to say "find" is no menu entry
         return (
             3.0 * (short and _is_search(text))
-            + 2.6 * _is_search(address)
+            + 3.0 * _is_search(address)
             + 1.0 * phrases("links", "advanced").within(said)
             + 1.2 * (short and phrases("links", "collections").within(said))
             + 1.0 * (short and self._subject.within(said))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from deepcrawl.errors import FetchError
@@ -66,6 +66,12 @@ class Backend:
         if len(raw) == len(results.listing.rows):
             results.raw = raw
 
+    async def study_paging(self, now: BrowserResults, before: Sequence[Payload] = ()) -> None:
+        """Learn the step between consecutive payloads, and prove it on the pair after."""
+        for earlier, later in list(pairwise([*before[-1:], *now.payloads]))[-2:]:
+            if self.continuation is None and self._paging_trials:
+                await self._learn_paging(now, earlier, later)
+
     def serves(self, message: Message) -> bool:
         return self.endpoint is not None and self.endpoint.same_endpoint(message)
 
@@ -73,9 +79,7 @@ class Backend:
         await self.attach(now)
         if not now.payloads:
             return await self._rest_of_payload(before, now) or now
-        chained = [*before.payloads, *now.payloads]
-        if self.continuation is None and len(chained) > 1 and self._paging_trials:
-            await self._learn_paging(now, *chained[-2:])
+        await self.study_paging(now, before.payloads)
         return await self.take_over(now)
 
     async def take_over(self, shown: BrowserResults) -> Results:

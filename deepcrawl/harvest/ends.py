@@ -21,7 +21,7 @@ class Ends:
     def observe(self, shown: BrowserResults, scripted: bool) -> None:
         self._scripted |= scripted
         rows = shown.payloads[0].rows if shown.payloads else len(shown.listing.rows)
-        self._sure_up_to = max(self._sure_up_to, rows - shown.has_next)
+        self._sure_up_to = max(self._sure_up_to, rows - (shown.has_next or len(shown.payloads) > 1))
 
     def check(self, page: Results) -> None:
         if isinstance(page, BrowserResults) or not self._scripted:

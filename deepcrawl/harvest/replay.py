@@ -35,6 +35,7 @@ class Replay:
     def __init__(self, recipe: Recipe, backend: Backend, visit: Callable[[str], Visit]) -> None:
         self.lanes: Lanes | None = None
         self.documents = False  # the answers are whole pages, not payloads
+        self.rendered = False  # the answers need their scripts, but their addresses can be made
         self._recipe = recipe
         self._backend = backend
         self._visit = visit
@@ -46,7 +47,7 @@ class Replay:
 
     @property
     def abandoned(self) -> bool:
-        return self._strikes >= _STRIKES or (self.lanes is None and not self._trials)
+        return self._strikes >= _STRIKES or (self._template is None and not self._trials)
 
     def strike(self, wrong: bool) -> None:
         """Note whether the browser found rows where a replayed request had found none."""
@@ -152,11 +153,13 @@ class Replay:
             if session is Session.BORROWED:
                 await visit.adopt_browser_cookies(lanes.borrowed_jar)
             if await self._matches(shown, message, lanes):
-                values = shown.walk.query.values
                 self.lanes = lanes
-                self._template = Template(recipe.form, values, message, scripted=blank.scripted)
-                self._template.ignored |= {token.address for token in opening.tokens}
-                return
+                break
+        self.rendered = not self.lanes and self.documents and message.method == "GET"
+        if self.lanes or (self.rendered and not opening.tokens):
+            values = shown.walk.query.values
+            self._template = Template(recipe.form, values, message, scripted=blank.scripted)
+            self._template.ignored |= {token.address for token in opening.tokens}
 
     async def _prove(self, template: Template, shown: BrowserResults, message: Message) -> None:
         guess = template.guess(shown.walk.query.values)
@@ -165,7 +168,7 @@ class Replay:
             return
         if not doubts:
             template.confirm(guess, set())
-        elif shown.listing.rows and self._proofs:
+        elif shown.listing.rows and self._proofs and self.lanes:
             if await self._matches(shown, guess.message, self.lanes):
                 template.confirm(guess, doubts)
             else:

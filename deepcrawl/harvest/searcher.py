@@ -18,6 +18,7 @@ from deepcrawl.harvest.operator import Operator, Options
 from deepcrawl.harvest.reading import Reading
 from deepcrawl.harvest.replay import Replay
 from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.navigation.actions import Load
 from deepcrawl.navigation.kleene import KleeneStar
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.visit import Visit
@@ -67,7 +68,7 @@ class Searcher:
         lanes = self._replay.lanes
         if self._runtime.pool.storage_state or (lanes and lanes.session is Session.BORROWED):
             return 1  # they would share one session
-        if self._replay.abandoned or self._least_caution:
+        if self._replay.abandoned or self._replay.rendered or self._least_caution:
             return min(_TABS_PER_FORM, self._per_host)
         return self._per_host if lanes else 1
 
@@ -140,7 +141,13 @@ class Searcher:
             yield first
 
     async def _replayed(self, walk: Walk, message: Message, stack: AsyncExitStack) -> Results:
-        first = await stack.enter_async_context(self._replay.search(walk, message))
+        if self._replay.rendered:
+            visit = await stack.enter_async_context(self._browser_visit())
+            shown = await BrowserResults.awaited(walk, await visit.browse(Load(message.sent().url)))
+            await shown.look_further()
+            first: Results = shown
+        else:
+            first = await stack.enter_async_context(self._replay.search(walk, message))
         if first.listing.answer not in self._believed:
             walk.doubted = first.listing.answer
             raise DivergedError(lost_page(first.listing))
@@ -160,6 +167,7 @@ class Searcher:
             await shown.look_further()
             return shown
         await self.backend.attach(shown)
+        await self.backend.study_paging(shown)
         self._opens_with_payload |= bool(shown.payloads)
         shown.handover = self.backend.handover
         await shown.look_further()

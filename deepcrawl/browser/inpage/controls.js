@@ -2,7 +2,7 @@
 
 class Unfillable extends Error {}
 
-const textOf = (element) => (element.innerText ?? element.textContent).replace(/\s+/g, " ").trim();
+const textOf = (element) => (element.innerText ?? element.textContent).replace(/[\s\u200b]+/g, " ").trim();
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join(" ") ?? "";
 const captionOf = (element) => fold(
   element.getAttribute("aria-label") || textOf(element) || element.value || element.title || "");
@@ -26,14 +26,24 @@ async function find(path) {
   return element;
 }
 
-function press(element) {
+// Handlers sit on the element or on something in it, and events bubble.
+function innermost(element) {
+  while (element.childElementCount === 1 && element.textContent.trim() &&
+    element.firstElementChild.textContent.trim() === element.textContent.trim()) {
+    element = element.firstElementChild;
+  }
+  return element;
+}
+
+function press(target) {
+  const element = innermost(target);
   const box = element.getBoundingClientRect();
   const init = { bubbles: true, cancelable: true, composed: true, view: window, detail: 1, isPrimary: true,
     pointerType: "mouse", clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
   for (const phase of ["over", "move", "down", "up"]) {
     element.dispatchEvent(new PointerEvent(`pointer${phase}`, init));
     const unhandled = element.dispatchEvent(new MouseEvent(`mouse${phase}`, init));
-    if (phase === "down" && unhandled) element.focus?.({ preventScroll: true });
+    if (phase === "down" && unhandled) target.focus?.({ preventScroll: true });
   }
   element.dispatchEvent(new PointerEvent("click", init));
 }
@@ -144,11 +154,13 @@ async function fill(path, text, pick, day) {
   if (box.readOnly && /^\d+$/.test(text) && await step(box, Number(text))) return;
   if (pick && text) {
     const suggestion = best(await suggestions(box, text), text);
-    if (suggestion) { press(innermost(suggestion)); return; }
+    if (suggestion) { press(suggestion); return; }
   } else type(box, text);
   box.blur();
   await settle();
-  if (text && !held() && !leaving) throw new Unfillable(`a box does not keep '${text}'`);
+  if (!text || held() || leaving) return;
+  if (!pick) return fill(path, text, true, day); // a box that drops free text wants a suggestion
+  throw new Unfillable(`a box does not keep '${text}'`);
 }
 
 // Bring the list's last row to the top. That reaches the end of a growing list, and moves a list

@@ -2,14 +2,6 @@
 
 const isBlock = (element) => !getComputedStyle(element).display.startsWith("inline");
 
-// Handlers sit on the row or on something in it, and events bubble.
-function innermost(element) {
-  while (element.childElementCount === 1 && textOf(element.firstElementChild) === textOf(element)) {
-    element = element.firstElementChild;
-  }
-  return element;
-}
-
 // The rows of the list that `open` makes appear.
 async function rowsOpenedBy(open) {
   const ROWS = "[role=option],[role=menuitem],li";
@@ -59,10 +51,11 @@ async function widgetRows(widget) {
 }
 
 async function chooseInWidget(widget, values) {
-  for (const value of values.length ? values : [""]) {
+  for (const value of values.length ? values.map((text) => text.replaceAll("\u200b", "")) : [""]) {
+    if (textOf(widget) === value) continue;
     const rows = await widgetRows(widget);
     const row = rows.find((r) => textOf(r) === value) ?? rows.find((r) => (r.dataset.value ?? r.getAttribute("value")) === value);
-    if (row && row.getAttribute("aria-selected") !== "true") { press(innermost(row)); await settle(); }
+    if (row && row.getAttribute("aria-selected") !== "true") { press(row); await settle(); }
     if (widget.getAttribute("aria-expanded") === "true") await closeList(widget);
     if (!row && value) throw new Unfillable(`a list does not offer '${value}'`);
   }
@@ -71,7 +64,8 @@ async function chooseInWidget(widget, values) {
 // The texts that a control offers: a box's suggestions for `text`, or a combobox's options.
 async function offered(path, text) {
   const control = await find(path);
-  const rows = text ? await suggestions(control, text) : await widgetRows(control);
+  let rows = text ? await suggestions(control, text) : await widgetRows(control);
+  if (text && !rows.length) rows = await rowsOpenedBy(() => { type(control, ""); tap(control, "ArrowDown"); }); // all that it has
   const texts = rows.map(textOf);
   await closeList(control);
   return { texts };
