@@ -11,6 +11,7 @@ from deepcrawl.errors import DeepcrawlError
 
 # Listed here, not read from the modules, so that --help imports nothing heavy.
 COMMANDS = {
+    "check": "parse an OXPath wrapper, fetching nothing",
     "demo": "serve the bundled sample sites",
     "export": "write the records of a stored run as JSONL, CSV, XLSX or Parquet",
     "inspect": "show the forms, records and next link of pages, submitting nothing",

@@ -46,6 +46,7 @@ _WRITTEN = re.compile(
 )
 _AMOUNT = re.compile(r"-?\d{1,24}(?:\.\d{1,4})?")
 _WIDER = {
+    frozenset({Kind.INTEGER, Kind.DECIMAL}): Kind.DECIMAL,
     frozenset({Kind.INTEGER, Kind.FLOAT}): Kind.FLOAT,
     frozenset({Kind.DATE, Kind.DATETIME}): Kind.DATETIME,
 }
@@ -140,7 +141,7 @@ class Table:
 def _name(path: _Path) -> str:
     group, name, member = path
     name = (snake_case(name) or "value") if group == _QUERY else name
-    return _PREFIXES[group] + name + (f"_{member}" if member not in ("", "amount", "value") else "")
+    return _PREFIXES[group] + name + (member and f"_{member}")
 
 
 def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
@@ -149,7 +150,7 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
             for name, typed in value.items():
                 members = typed.items() if isinstance(typed, dict) else (("", typed),)
                 for member, part in members:
-                    yield (_TYPED, name, member), part
+                    yield (_TYPED, name, "" if member in ("amount", "value") else member), part
         elif key == "_source" and isinstance(value, dict):
             for name, part in value.items():
                 if name == "query" and isinstance(part, dict):
@@ -164,7 +165,7 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
 
 def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, str):
-        if path[2] == "amount" and _AMOUNT.fullmatch(value):
+        if path[0] == _TYPED and _AMOUNT.fullmatch(value):
             return Kind.DECIMAL, value
         dated = path[0] == _TYPED or path[:2] == (_SOURCE, "at")
         match = _WRITTEN.fullmatch(value) if dated else None

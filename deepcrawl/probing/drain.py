@@ -36,7 +36,7 @@ from deepcrawl.schema.model import Control, Option
 
 # Pages in a row with nothing new that end a hunt for rows which are known to be missing,
 # for rows which are likely to be, and for rows of which there is no sign.
-_KNOWN_PATIENCE, _LIKELY_PATIENCE, _IDLE_PATIENCE = 400, 120, 24
+_KNOWN_PATIENCE, _LIKELY_PATIENCE, _IDLE_PATIENCE = 400, 120, 16
 
 
 class Drainer:
@@ -205,7 +205,8 @@ class Drainer:
         async def drain_part(part: Region) -> None:
             gaps.extend(await self.drain(part))
 
-        await self._survey.agenda.each(parts, drain_part, width=4)
+        # What is already asked cannot be called back, and a hunt may end at any moment.
+        await self._survey.agenda.each(parts, drain_part, width=1 if region.hunts else 4)
         return gaps
 
     async def _by_days(self, region: Region, axis: Day, walk: Walk) -> list[Gap] | None:

@@ -18,7 +18,8 @@ _MOST = 80
 def places_named(page_text: str, examples: Sequence[str], language: str) -> list[str]:
     """Codes, if the examples are codes and the pages have some; else the names of cities."""
     if examples and all(_CODE.fullmatch(example) for example in examples):
-        currencies = locale_of("en").currencies
+        used = get_global("territory_currencies").values()
+        currencies = {code for history in used for code, _, ended, _ in history if not ended}
         codes = re.findall(r"\(([A-Z]{3})\)", page_text) + re.findall(r"\b[A-Z]{3}\b", page_text)
         codes = [
             code for code in dict.fromkeys(codes) if code in examples or code not in currencies

@@ -36,7 +36,7 @@ def closed(document: Document, dresses: Collection[str]) -> Document:
     chains: dict[Element, list[Element]] = {}  # by their innermost link so far
     for element in named:
         if dress_of(element) in dresses and (inner := _swallowed(element)) is not None:
-            chains[inner] = chains.pop(element, None) or [element]
+            chains[inner] = chains.pop(element, [element])
             chains[inner].append(inner)
     for first, *links in chains.values():
         for link in reversed(links):  # from the inside, so that each moves only its own content

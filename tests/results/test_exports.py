@@ -102,7 +102,12 @@ def test_parquet_has_types():
 
 
 @pytest.mark.parametrize(
-    ("values", "expected"), [([1, 2.5], [1.0, 2.5]), ([1, "2027-01-05"], ["1", "2027-01-05"])]
+    ("values", "expected"),
+    [
+        ([1, 2.5], [1.0, 2.5]),
+        ([0, {"value": 1, "unit": "stop"}], [0, 1]),
+        ([1, "2027-01-05"], ["1", "2027-01-05"]),
+    ],
 )
 def test_a_column_of_mixed_types_loses_no_value(values, expected):
     rows = rows_in(written([{"_typed": {"x": value}} for value in values], "parquet"), "parquet")

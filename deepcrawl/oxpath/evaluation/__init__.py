@@ -1,0 +1,1 @@
+"""Evaluating a bound wrapper on pages that someone else fetches."""

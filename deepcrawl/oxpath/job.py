@@ -1,0 +1,127 @@
+"""The `oxpath` spider's arguments, checked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from deepcrawl.errors import InputError, suggestion
+from deepcrawl.lexicon import fold
+from deepcrawl.navigation.site import Site
+from deepcrawl.navigation.urls import host_of, without_secrets
+from deepcrawl.oxpath.browsing.navigator import Browser
+from deepcrawl.oxpath.files import Row, read_rows
+from deepcrawl.oxpath.language import tree
+from deepcrawl.oxpath.language.errors import WrapperError
+from deepcrawl.oxpath.wrapper import Wrapper
+
+OPTIONS = (
+    *("wrapper", "expr", "values", "browser", "allow", "ca", "login"),
+    *("summary", "require", "max_records"),
+)
+_SECRET = re.compile(r"pass(?:w|$| )|pwd|secret|token|api ?key|\bpin\b")
+
+
+@dataclass(frozen=True, slots=True)
+class WrapperJob:
+    wrapper: Wrapper
+    rows: list[Row]  # each has every variable
+    sites: tuple[Site, ...]  # that the first row opens
+    allowed: tuple[str, ...]
+    browser: Browser
+    ca: str | None
+    login: str | None
+    summary: Path | None
+    require_complete: bool
+    max_records: int | None
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> WrapperJob:
+        wrapper = _wrapper(given)
+        # A wrapper's own $login is a variable, not the option of that name.
+        shared = {n: v for n, v in given.items() if n in wrapper.variables and n not in OPTIONS[:3]}
+        options = {name: str(value).strip() for name, value in given.items() if name not in shared}
+        _check_options(options, wrapper)
+        table = read_rows(options["values"]) if "values" in options else [{}]
+        rows = list(_completed(table, shared, wrapper, "values" in options))
+        hosts = filter(None, map(str.strip, options.get("allow", "").split(",")))
+        allowed = tuple(host_of(Site.parse(host).url) for host in hosts)
+        return cls(
+            wrapper=wrapper,
+            rows=rows,
+            sites=_sites(wrapper, rows[0], allowed),
+            allowed=allowed,
+            browser=Browser(options.get("browser", "auto")),
+            ca=options.get("ca"),
+            login=options.get("login"),
+            summary=Path(options["summary"]).expanduser() if "summary" in options else None,
+            require_complete="require" in options,
+            max_records=int(options["max_records"]) if "max_records" in options else None,
+        )
+
+    @property
+    def wrapper_id(self) -> str:
+        return blake2b(self.wrapper.source.text.encode(), digest_size=4).hexdigest()
+
+    @property
+    def id(self) -> str:
+        described = repr((self.wrapper.source.text, [public(row) for row in self.rows]))
+        return blake2b(described.encode(), digest_size=8).hexdigest()
+
+
+def public(row: Row) -> dict[str, str]:
+    """The values as they may be stored and exported."""
+    kept = ((name, str(value)) for name, value in row.items() if not _SECRET.search(fold(name)))
+    return {name: without_secrets(text) if "://" in text else text for name, text in kept if text}
+
+
+def _wrapper(given: Mapping[str, Any]) -> Wrapper:
+    if ("wrapper" in given) == ("expr" in given):
+        raise InputError("Give either -a wrapper=FILE or -a expr=EXPRESSION.")
+    if "expr" in given:
+        return Wrapper(str(given["expr"]))
+    wrapper = given["wrapper"]
+    return wrapper if isinstance(wrapper, Wrapper) else Wrapper.read(wrapper)
+
+
+def _check_options(options: Mapping[str, str], wrapper: Wrapper) -> None:
+    wanted = {
+        "browser": ("auto|always|never", "auto, always or never"),
+        "require": ("complete", "'complete'"),
+        "max_records": ("0*[1-9][0-9]{0,17}", "a whole number above zero"),
+    }
+    for name, value in options.items():
+        if name not in OPTIONS:
+            hint = suggestion(name, (*wrapper.variables, *OPTIONS))
+            raise InputError(f"The wrapper has no variable '{name}'.{hint}")
+        if not value:
+            raise InputError(f"-a {name}= has no value.")
+        if name in wanted and not re.fullmatch(wanted[name][0], value):
+            raise InputError(f"-a {name}={value} is not {wanted[name][1]}.")
+
+
+def _completed(table: list[Row], shared: Row, wrapper: Wrapper, is_file: bool) -> Iterator[Row]:
+    """The column 'Flying from' binds $flying_from. A cell that a row lacks is empty."""
+    by_words = {fold(variable): variable for variable in wrapper.variables}
+    columns = dict.fromkeys(name for row in table for name in row)
+    names = {c: c if c in wrapper.variables else by_words.get(fold(c), c) for c in columns}
+    for variable in wrapper.variables:
+        if variable not in shared and variable not in names.values():
+            how = "Name a column so, or add" if is_file else "Add"
+            raise InputError(f"The variable '{variable}' has no value. {how} -a {variable}=VALUE")
+    blank: Row = dict.fromkeys(wrapper.variables, "")
+    for row in table:
+        own = {names[column]: value for column, value in row.items()}
+        yield blank | shared | {n: v for n, v in own.items() if v != "" or n not in shared}
+
+
+def _sites(wrapper: Wrapper, row: Row, allowed: tuple[str, ...]) -> tuple[Site, ...]:
+    docs = [node for node in tree.descendants(wrapper.bound(row)) if isinstance(node, tree.Doc)]
+    with wrapper.source.pointing():
+        if not docs:
+            raise WrapperError('no page is opened; start with doc("ADDRESS")', 0)
+    return tuple(Site.parse(d.url.text, allowed) for d in docs if isinstance(d.url, tree.Literal))
