@@ -62,7 +62,7 @@ def _wrapper_class(element: Element) -> str:
 @cache
 def _cue() -> re.Pattern[str]:
     """A quick test that spares most links the closer look."""
-    lists = ("next", "older", "more", "bare_more", "arrows", "double_arrows")
+    lists = ("next", "older", "more", "bare_more", "shows_more", "arrows", "double_arrows")
     starts = {word.lower()[:4] for name in lists for word in table("paging")[name]}
     return re.compile("|".join(map(re.escape, sorted(starts))))
 
@@ -77,6 +77,8 @@ def _wording(text: str) -> _Wording:
     if signs in hint_words("double_arrows"):
         return _Wording(1.0)
     words = fold(text)
+    if weight := _asks_for_more(words):
+        return _Wording(weight)
     for name, weight in (("older", 3.2), ("next", 3.0), ("more", 2.5), ("bare_more", 0.9)):
         if found := phrases("paging", name).found_in(text):
             rest = words.replace(found[0], " ", 1)
@@ -90,3 +92,15 @@ def _wording(text: str) -> _Wording:
             if all(map(phrases("paging", "fillers").equal, others)):
                 return _Wording(weight + 0.5 * (bool(rest.strip()) and name == "next"))
     return _Wording(vetoed=phrases("paging", "back").within(text))
+
+
+def _asks_for_more(words: str) -> float:
+    """The weight of "Load more parts" or "Show 20 more flights", whatever the rows are called."""
+    plain = " ".join(word for word in words.split() if not word.isdigit())
+    if len(plain.split()) > 4 or phrases("paging", "not_rows").within(plain):
+        return 0.0
+    if phrases("paging", "more").within(plain) and phrases("paging", "loads").within(plain):
+        return 2.5
+    if phrases("paging", "shows_more").within(plain):
+        return 2.5 if plain != words or phrases("paging", "more").within(plain) else 0.9
+    return 0.0

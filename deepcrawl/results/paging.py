@@ -119,7 +119,9 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     if pager or position or _in_named_pager(element, around):
         score += 2.0
     elif _follows_a_list(element, around):
-        score += 2.2 if element.tag == "button" else 0.5
+        score += 2.2 if _is_button(element) else 0.5
+    elif _is_button(element) and hint_set("aside_hints").isdisjoint(around):
+        score += 0.5
     elif url is None and not _submits_or_calls(element):
         score -= 1.0
     if not paged and not hint_words("other_hints").isdisjoint(around):
@@ -154,15 +156,22 @@ def _follows_a_list(element: Element, around: frozenset[str]) -> bool:
         return False
     outer = wrappers(element)[-1]
     holder = outer.getparent()
-    before = outer.getprevious()
-    if holder is not None and len(holder) < 4 and (before is None or len(before) < 2):
-        before = holder.getprevious()
+    if _is_list(outer.getprevious()):
+        return True
+    return holder is not None and len(holder) < 4 and _is_list(holder.getprevious())
+
+
+def _is_list(before: Element | None) -> bool:
     if before is None or before.tag == "p":
         return False
     while 0 < len(before) < 3:
         before = before[-1]
     alike = len(before) > 3 and before[1].tag == before[-1].tag != "p"
     return alike and len(shown(before[1])) > 25
+
+
+def _is_button(element: Element) -> bool:
+    return element.tag == "button" or element.get("role") == "button"
 
 
 def _score_number(pager: Pager, following: Element, document: Document) -> float:

@@ -143,6 +143,27 @@ def test_the_end_and_what_is_no_pager(html):
     assert chosen(next_step, html) is None
 
 
+CARDS = "<div>" + "<div><b>Part</b> <i>$4</i></div>" * 5 + "</div>"
+
+
+@pytest.mark.parametrize(
+    ("html", "loads"),
+    [
+        (f"{CARDS}<button>Load more</button>", True),
+        (f"{CARDS}<button type=button>Show 20 more flights</button>", True),
+        (f"{CARDS}<div role=button>Show more results</div>", True),
+        (f"{TABLE}<button>Show more books</button>", True),
+        ("<table><tr><td>a<tr><td><button hx-get='/s?page=2'>Load more parts</button>", True),
+        (f"{TABLE}<button>Show more filters</button>", False),
+        (f"{TABLE}<button>Load more comments</button>", False),
+        (f"<div class=facets>{CARDS}<button>Show 12 more</button></div>", False),
+        ("<p>A long story.</p><button>Show more</button>", False),
+    ],
+)
+def test_a_button_that_has_only_its_words(html, loads):
+    assert (next_step(page(html)) is not None) == loads
+
+
 def sizes(*offered, name="n", current=None):
     return numbers(*offered, current=current, link=f'<a href="?{name}={{0}}">{{0}}</a>')
 
