@@ -37,6 +37,7 @@ from deepcrawl.results.text import (
 __all__ = ["larger_page", "next_step"]
 
 _ENOUGH = 3.0
+_LONGEST_PAGER = 200
 _SCRIPTED = etree.XPath(
     "(/descendant::*/@onclick | /descendant::*/@role[. = 'button' or . = 'link'])"
     "/parent::*[not(self::a or self::button or self::input)]"
@@ -201,7 +202,9 @@ def _in_named_pager(element: Element, around: frozenset[str]) -> bool:
     near = list(islice(element.iterancestors(), 3))
     if any("pag" in (node.get("aria-label") or "").lower() for node in near):
         return True
-    return any("page" in hints(node) and len(hints(node)) < 5 for node in (element, *near[:2]))
+    named = (n for n in (element, *near[:2]) if "page" in hints(n) and len(hints(n)) < 5)
+    # The wrapper of a whole page has that name too.
+    return any(node is element or shown_briefly(node, _LONGEST_PAGER) for node in named)
 
 
 def _looks_paged(url: str) -> bool:
