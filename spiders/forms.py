@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
 from deepcrawl.browser.login import read_login
-from deepcrawl.defaults import merge
 from deepcrawl.harvest.budget import Budget
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.crawl import crawl
 from deepcrawl.harvest.dispatch import Dispatcher
 from deepcrawl.job import Job
-from deepcrawl.navigation.handlers import read_certificates
+from deepcrawl.navigation.handlers import trust_certificates
 from deepcrawl.navigation.site import Site
 from deepcrawl.report.terminal import stderr
 from deepcrawl.runtime import Runtime
@@ -34,14 +32,7 @@ class FormsSpider(DeepcrawlSpider):
         job = self.job = Job.parse(arguments)
         self.summary_path, self.require_complete = job.summary, job.require_complete
         self._login = read_login(job.login, job.sites[0]) if job.login else None
-        if job.ca:
-            read_certificates(job.ca)
-            merge(
-                settings, "DEEPCRAWL_CA_FILES", {urlsplit(job.sites[0].url).hostname or "": job.ca}
-            )
-        if settings.getdict("DEEPCRAWL_CA_FILES"):
-            handler = "deepcrawl.navigation.handlers.TrustingHandler"
-            merge(settings, "DOWNLOAD_HANDLERS", {"https": handler})
+        trust_certificates(settings, job.ca, job.sites)
 
     async def crawl(self, dispatcher: Dispatcher) -> None:
         job, runtime = self.job, Runtime.of(self.crawler)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from datetime import date
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
 from deepcrawl.browser.login import read_login
 from deepcrawl.defaults import merge
 from deepcrawl.harvest.dispatch import Dispatcher
-from deepcrawl.navigation.handlers import read_certificates
+from deepcrawl.navigation.handlers import trust_certificates
 from deepcrawl.runtime import Runtime
 from deepcrawl.spider import DeepcrawlSpider
 from deepcrawl.store.run import Run
@@ -27,17 +26,7 @@ class OXPathSpider(DeepcrawlSpider):
         job = self.job = WrapperJob.parse(arguments)
         self.summary_path, self.require_complete = job.summary, job.require_complete
         self._login = read_login(job.login, job.sites[0]) if job.login else None
-        if job.ca:
-            read_certificates(job.ca)
-            merge(
-                settings, "DEEPCRAWL_CA_FILES", {urlsplit(job.sites[0].url).hostname or "": job.ca}
-            )
-        if settings.getdict("DEEPCRAWL_CA_FILES"):
-            merge(
-                settings,
-                "DOWNLOAD_HANDLERS",
-                {"https": "deepcrawl.navigation.handlers.TrustingHandler"},
-            )
+        trust_certificates(settings, job.ca, job.sites)
 
     async def crawl(self, dispatcher: Dispatcher) -> None:
         from deepcrawl.oxpath.browsing.run import Journey

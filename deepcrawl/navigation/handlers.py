@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
@@ -13,13 +15,16 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 from twisted.internet.ssl import Certificate, optionsForClientTLS, trustRootFromCertificates
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer  # type: ignore[import-untyped]
 
+from deepcrawl.defaults import merge
 from deepcrawl.errors import InputError
+from deepcrawl.navigation.site import Site
 from deepcrawl.runtime import Runtime
 
 
@@ -28,6 +33,15 @@ class PooledBrowser(PlaywrightBrowserProvider):
 
     async def start(self) -> None:
         return
+
+
+def trust_certificates(settings: BaseSettings, path: str | None, sites: Sequence[Site]) -> None:
+    """Apply `-a ca=`, which is for the first site's host, and the setting for other hosts."""
+    if path:
+        read_certificates(path)
+        merge(settings, "DEEPCRAWL_CA_FILES", {urlsplit(sites[0].url).hostname or "": path})
+    if settings.getdict("DEEPCRAWL_CA_FILES"):
+        merge(settings, "DOWNLOAD_HANDLERS", {"https": f"{__name__}.TrustingHandler"})
 
 
 def read_certificates(path: str) -> list[Any]:
