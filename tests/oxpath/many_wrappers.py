@@ -1,5 +1,6 @@
 """A spider that runs many wrappers in one process, which costs one start-up."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -19,8 +20,17 @@ class ManyWrappers(spider.DeepcrawlSpider):
         self.cases = json.loads(Path("cases.json").read_text())
 
     async def crawl(self, dispatcher):
-        outcomes = [await self.outcome(**case) for case in self.cases]
-        Path("outcomes.json").write_text(json.dumps(outcomes))
+        at_once = asyncio.Semaphore(3)
+
+        async def in_turn(case):
+            async with at_once:
+                return await self.outcome(**case)
+
+        self.outcomes = await asyncio.gather(*map(in_turn, self.cases))
+
+    def closed(self, reason):
+        super().closed(reason)
+        Path("outcomes.json").write_text(json.dumps(self.outcomes))
 
     async def outcome(self, text, values, browser):
         journey = Journey(Runtime.of(self.crawler), Path("pages"), Browser(browser))

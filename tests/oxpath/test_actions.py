@@ -12,8 +12,10 @@ SHOP = {
     "/": '<form action="/list"><input id="q" name="q"></form>',
     "/list": paged(
         12,
-        lambda n: f"""<ul><li class="item new"><h2> Lamp\n{n} </h2><a class="more" href="/sku?n={n}">More</a>
-        <li class="item"><h2>Bulb {n}</h2><li class="ad"><h2>Sale</h2></ul>""",
+        lambda n: (
+            f"""<ul><li class="item new"><h2> Lamp\n{n} </h2><a class="more" href="/sku?n={n}">More</a>
+        <li class="item"><h2>Bulb {n}</h2><li class="ad"><h2>Sale</h2></ul>"""
+        ),
     ),
     "/sku": lambda request: f'<table><tr><td class="sku">S{request.values["n"]}</table>',
 }
@@ -65,7 +67,12 @@ def sent(steps, expected, **more):
 
 
 def on(page, steps, expected, modes=AUTO):
-    return Case(f'doc("SITE"){steps}', page if isinstance(page, dict) else {"/": page}, expected, modes=modes)
+    return Case(
+        f'doc("SITE"){steps}',
+        page if isinstance(page, dict) else {"/": page},
+        expected,
+        modes=modes,
+    )
 
 
 def everywhere(page, steps, expected):
@@ -89,11 +96,15 @@ CASES = {
     ),
     "a load that waits": Case(
         'doc("SITE", [wait=2])//p',
-        {"/": "<p>early</p><script>setTimeout(() => document.body.firstChild.append('!'), 1500)</script>"},
+        {
+            "/": "<p>early</p><script>setTimeout(() => document.body.firstChild.append('!'), 1500)</script>"
+        },
         values("early!"),
         modes=AUTO,
     ),
-    "the older load": Case("{<http://shop.test/a> /}//p", {"/a": "<p>a</p>"}, values("a"), host="http://shop.test"),
+    "the older load": Case(
+        "{<http://shop.test/a> /}//p", {"/a": "<p>a</p>"}, values("a"), host="http://shop.test"
+    ),
     "going on from html": everywhere("<p>a</p>", "[html/body/p]/body/p", values("a")),
     "typing": sent("//input[1]/{'new' /}" + SEND, {"q": "new"}),
     "typing nothing": sent("//input[1]/{'' /}" + SEND, {"q": ""}),
@@ -101,15 +112,24 @@ CASES = {
     "choosing by text": sent('//select/{"2" /}' + SEND, {"s": "b"}),
     "choosing by index": sent("//select/{2 /}" + SEND, {"s": "c"}),
     "choosing by a click": sent("//option[3]/{click /}" + SEND, {"s": "c"}),
-    "a variable": sent("//form/input[1]/{$city /}" + SEND, {"q": "a'\"]/"}, values={"city": "a'\"]/"}),
+    "a variable": sent(
+        "//form/input[1]/{$city /}" + SEND, {"q": "a'\"]/"}, values={"city": "a'\"]/"}
+    ),
     "an empty variable": sent("//form/input[1]/{$city /}" + SEND, {}, values={"city": ""}),
-    "ticking": sent("//input[2]/{click}/following::input[1]/{click /}" + SEND, {"x": "on", "y": None}),
-    "check and uncheck": sent("//input[2]/{check}/{check}/../input[3]/{uncheck /}" + SEND, {"x": "on", "y": None}),
+    "ticking": sent(
+        "//input[2]/{click}/following::input[1]/{click /}" + SEND, {"x": "on", "y": None}
+    ),
+    "check and uncheck": sent(
+        "//input[2]/{check}/{check}/../input[3]/{uncheck /}" + SEND, {"x": "on", "y": None}
+    ),
     "a radio by its label": sent("//label[1]/input/{'Down' /}" + SEND, {"r": "2"}),
     "submit on a form": sent("//form/{submit /}//h1", {"go": None}),
     "submit on an input": sent("//form/input[1]/{submit /}//h1", {}),
     "the action-free prefix": everywhere(
-        {"/": '<form action="/e"><input name="a"><input name="b"><button></button></form>', "/e": echo},
+        {
+            "/": '<form action="/e"><input name="a"><input name="b"><button></button></form>',
+            "/e": echo,
+        },
         '//form/input[1]/{"a"}/following::input[1]/{"b"}/../button/{click /}//h1',
         values("GET a=a&b=b"),
     ),
@@ -119,7 +139,9 @@ CASES = {
         values("z"),
     ),
     "key by key": on(
-        '<input onkeydown="this.title += event.key + \'.\'">', '//input/{"abc"}/@title', values("a.b.c.")
+        "<input onkeydown=\"this.title += event.key + '.'\">",
+        '//input/{"abc"}/@title',
+        values("a.b.c."),
     ),
     "events": on(
         LISTENING,
@@ -128,7 +150,9 @@ CASES = {
         values(*EVENTS, "contextmenu", name="e"),
     ),
     "enterframe": everywhere(
-        FRAMED, "[//iframe/{enterframe /}//h1:<h=string(.)>]//h1:<h=string(.)>", values("In", "Top", name="h")
+        FRAMED,
+        "[//iframe/{enterframe /}//h1:<h=string(.)>]//h1:<h=string(.)>",
+        values("In", "Top", name="h"),
     ),
     "movetoframe": everywhere(FRAMED, "//iframe/{movetoframe /}//h1", values("In")),
     "movetohref": everywhere(FRAMED, "//a/{movetohref /}//h1", values("In")),
@@ -153,17 +177,27 @@ CASES = {
     "at least two": everywhere(LIST, "/(//a.next/{click /})*{2}//li", values(*"3456")),
     "the last page": everywhere(LIST, "/(//a.next/{click /})*[last()]//li", values("6")),
     "a link that stays on the last page": everywhere(
-        {"/": lambda r: f'<li>{min(r.number("p", 1), 2)}</li><a href="?p={min(r.number("p", 1), 2) + 1}">n</a>'},
+        {
+            "/": lambda r: (
+                f'<li>{min(r.number("p", 1), 2)}</li><a href="?p={min(r.number("p", 1), 2) + 1}">n</a>'
+            )
+        },
         "/(//a/{click /})*//li",
         values("1", "2"),
     ),
     "two links": everywhere(
-        {"/": '<li>0</li><a href="/a">a</a><a href="/b">b</a>', "/a": '<li>a</li><a href="/c">c</a>',
-         "/b": '<li>b</li><a href="/">home</a>', "/c": "<li>c</li>"},
+        {
+            "/": '<li>0</li><a href="/a">a</a><a href="/b">b</a>',
+            "/a": '<li>a</li><a href="/c">c</a>',
+            "/b": '<li>b</li><a href="/">home</a>',
+            "/c": "<li>c</li>",
+        },
         "/(//a/{click /})*//li",
         values("0", "a", "c", "b"),
     ),
-    "a page that grows": on(GROWING, "/(//li[last()]/{mouseover /})*/.:<n=count(//li)>", values("2", "3", "4", name="n")),
+    "a page that grows": on(
+        GROWING, "/(//li[last()]/{mouseover /})*/.:<n=count(//li)>", values("2", "3", "4", name="n")
+    ),
     "pages inside a record": everywhere(
         LIST, "/.:<all>[./(//a/{click /})*{0,2}//li:<n=string(.)>]", [{"n": ["1", "2", "3"]}]
     ),
@@ -193,18 +227,25 @@ CASES = {
         :<one=select-text(//p#a)>:<span=select-text(//p)>:<ends=select-text(//p#a, //p#b)>]""",
         [
             {"live": "new", "written": "old", "url": "/", "seen": "true", "unseen": "true"}
-            | {"empty": "false", "one": "one two", "span": "one two\nthree", "ends": "one two\nthree"}
+            | {
+                "empty": "false",
+                "one": "one two",
+                "span": "one two\nthree",
+                "ends": "one two\nthree",
+            }
         ],
     ),
     "one tree on both sides": everywhere(
         "<table><tr><td>a<!-- c -->b</table><noscript><p>no</p></noscript><svg><linearGradient/></svg>",
-        "//table/tbody/tr/td/node() | //p | //linearGradient",
+        "[(//table/tbody/tr/td/node() | //p | //linearGradient):<value=string(.)>]",
         values("a", " c ", "b", ""),
     ),
     "a form in another encoding": everywhere(
         {
             "/": Response(
-                '<form action="/e"><input name="q" value="ø"><button>ø</button></form>'.encode("latin-1"),
+                '<form action="/e"><input name="q" value="ø"><button>ø</button></form>'.encode(
+                    "latin-1"
+                ),
                 headers={"Content-Type": "text/html; charset=iso-8859-1"},
             ),
             "/e": lambda request: f"<p>{request.target}</p>",
@@ -213,7 +254,10 @@ CASES = {
         values("/e?q=%F8"),
     ),
     "a form that the browser would not send": everywhere(
-        {"/": '<h1>Form</h1><form action="/e"><input name="q" required><button></button></form>', "/e": echo},
+        {
+            "/": '<h1>Form</h1><form action="/e"><input name="q" required><button></button></form>',
+            "/e": echo,
+        },
         "//button/{click /}//h1",
         values("Form"),
     ),
@@ -229,8 +273,14 @@ CASES = {
 FAULTS = {
     "an action on a text": (on("<p>a</p>", "//p/text()/{click}", []), "takes an element"),
     "an index on a box": (on("<input>", "//input/{2}", []), "has no option number 2"),
-    "a choice that is not offered": (on(FORM, "//select/{'9'}", []), "'9' is not among the choices '1'"),
-    "a property that is not there": (on("<p>", "//p:<x=dom-property('no')>", []), "no DOM property 'no'"),
+    "a choice that is not offered": (
+        on(FORM, "//select/{'9'}", []),
+        "'9' is not among the choices '1'",
+    ),
+    "a property that is not there": (
+        on("<p>", "//p:<x=dom-property('no')>", []),
+        "no DOM property 'no'",
+    ),
     "a step that matches nothing": (on(SHOP, "//form/tbody/input", []), "step tbody at line 1"),
     "a node that is not found again": (on(ROWS, "//a[1]/{click}/b", []), "no counterpart"),
 }

@@ -12,7 +12,9 @@ NEWS = {
       <span class="by">Ray</span></div>""",
     "/rain": "<p>It rained.</p>",
 }
-PAGER = '<table id="nav"><tr><td><id>nav</id><a href="/">Home</a><td><a href="?p={}">More</a></table>'
+PAGER = (
+    '<table id="nav"><tr><td><id>nav</id><a href="/">Home</a><td><a href="?p={}">More</a></table>'
+)
 SEARCH = {
     "/": """<form action="/find"><input type="hidden" name="hl" value="en">
     <input name="trap" style="display: none"><input name="q"><input type="submit" value="Go"></form>""",
@@ -79,7 +81,8 @@ CASES = {
     ),
     "form filling": Case(
         """doc("google.com")//input[@name='q']/{"Oxford"}/
-        following::input[@type='submit']/{click}""" + ':<at=concat(@value, " ", //h3)>',
+        following::input[@type='submit']/{click}"""
+        + ':<at=concat(@value, " ", //h3)>',
         SEARCH,
         values("Again Oxford 1", name="at"),
         host="google.com",
@@ -92,7 +95,8 @@ CASES = {
     ),
     "visible fields": Case(
         """doc("google.com")/descendant::field()[1]/{"Oxford"}
-        /following::field()[1]/{click}""" + "/following::h3",
+        /following::field()[1]/{click}"""
+        + "/following::h3",
         SEARCH,
         values("Oxford 1"),
         host="google.com",
@@ -146,7 +150,9 @@ CASES = {
     ),
     "cheapest flight": travel(FILLED + FIRST, CHEAPEST[:1]),
     "details that a script inserts": travel(
-        FILLED + FIRST + """[.//a[contains(., 'details')]/{click}
+        FILLED
+        + FIRST
+        + """[.//a[contains(., 'details')]/{click}
         /following::table[1]/nowrap[.#='flights']:<nr=string(.)>]""",
         [{**CHEAPEST[0], "nr": "flights 17"}],
     ),

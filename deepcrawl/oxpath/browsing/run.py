@@ -22,7 +22,6 @@ from deepcrawl.oxpath.browsing.window import Shown, Window
 from deepcrawl.oxpath.evaluation import plan as ops
 from deepcrawl.oxpath.evaluation.context import Context
 from deepcrawl.oxpath.evaluation.evaluator import Evaluator
-from deepcrawl.oxpath.evaluation.functions import HOST
 from deepcrawl.oxpath.evaluation.misses import Misses
 from deepcrawl.oxpath.evaluation.output import Extraction
 from deepcrawl.oxpath.evaluation.planning import planned

@@ -22,7 +22,12 @@ _NOTE = """xpath => {
   const found = document.evaluate(xpath, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE);
   const element = document[Symbol.for("oxpath.acted")] = found.singleNodeValue;
   if (!element) return null;
-  return element.getClientRects().length > 0 && element.checkVisibility({ visibilityProperty: true });
+  // A new tab may open after the wait for it has ended, so its page is kept in this one.
+  for (const opener of document.querySelectorAll("[target=_blank i], [target=_new i]")) {
+    if (opener.localName === "base" || opener.contains(element)) opener.removeAttribute("target");
+  }
+  const boxes = element.getClientRects();
+  return boxes.length > 0 && element.checkVisibility({ visibilityProperty: true });
 }"""
 _VISUAL = ("is-visible", "is-invisible", "select-text", "field()")
 
