@@ -15,6 +15,7 @@ COMMANDS = {
     "demo": "serve the bundled sample sites",
     "export": "write the records of a stored run as JSONL, CSV, XLSX or Parquet",
     "inspect": "show the forms, records and next link of pages, submitting nothing",
+    "login": "log in to a site in a visible browser, and save the session for -a login=",
     "train": "fit the models that understand forms to your own labelled pages",
 }
 _USAGE = """\

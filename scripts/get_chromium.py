@@ -10,7 +10,12 @@ from playwright.sync_api import sync_playwright
 
 from deepcrawl.browser.chromium import find_chromium
 
-FROM_APT = ["sh", str(Path(__file__).with_name("system_install.sh")), "chromium-headless-shell", "fonts-liberation"]
+FROM_APT = [
+    "sh",
+    str(Path(__file__).with_name("system_install.sh")),
+    "chromium-headless-shell",
+    "fonts-liberation",
+]
 FROM_PLAYWRIGHT = [sys.executable, "-m", "playwright", "install", "chromium"]
 
 

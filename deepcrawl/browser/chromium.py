@@ -60,5 +60,7 @@ async def launch(chromium: BrowserType, setting: str | None = None, **options: A
     except Error as error:
         if "Executable doesn't exist" in error.message:
             raise BrowserMissingError(f"No Chromium was found. {_HOW_TO_GET_ONE}") from None
+        if "XServer" in error.message or "X server" in error.message:
+            raise BrowserMissingError("This needs a window, and there is no display.") from None
         cause = error.message.splitlines()[0]
         raise BrowserMissingError(f"Chromium did not start ({cause}). {_HOW_TO_GET_ONE}") from None

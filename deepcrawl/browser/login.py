@@ -7,8 +7,34 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from playwright.async_api import Browser, Error
+
+from deepcrawl import USER_AGENT
 from deepcrawl.errors import InputError
 from deepcrawl.navigation.site import Site
+
+
+async def watch_login(browser: Browser, site: Site) -> dict[str, Any]:
+    """Show the site until the user closes its window. They steer, so no guard applies."""
+    # Some sites tie a session to the agent that opened it.
+    context = await browser.new_context(user_agent=USER_AGENT, no_viewport=True)
+    page = await context.new_page()
+    try:
+        await page.goto(site.url, wait_until="commit")
+        await page.wait_for_event("close", timeout=0)
+        return dict(await context.storage_state(indexed_db=True))
+    except Error as error:
+        raise InputError(f"No login was saved: {error.message.splitlines()[0]}") from None
+
+
+def write_login(path: Path, state: dict[str, Any], site: Site) -> None:
+    own = own_part(state, site)
+    if not any(own.values()):
+        raise InputError(f"No login was saved: {site.name} left nothing in the browser.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(0o600)
+    path.chmod(0o600)
+    path.write_text(json.dumps(own), encoding="utf-8")
 
 
 def read_login(path: str, site: Site) -> dict[str, Any]:
@@ -20,7 +46,7 @@ def read_login(path: str, site: Site) -> dict[str, Any]:
         raise InputError(
             f"The login file {path} is no browser state. `deepcrawl login URL` makes one."
         ) from None
-    if not state["cookies"] and not state["origins"]:
+    if not any(state.values()):
         raise InputError(f"The login file {path} holds nothing for {site.name}.")
     return state
 

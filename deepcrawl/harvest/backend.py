@@ -5,14 +5,14 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 
 from deepcrawl.errors import FetchError
 from deepcrawl.harvest.browser_results import BrowserResults, Payload
+from deepcrawl.harvest.payload_results import PayloadResults
 from deepcrawl.harvest.reading import Reading, check_status, failure, same_rows
-from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.harvest.results import DivergedError, Results, Walk
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.payloads.continuation import Continuation
 from deepcrawl.payloads.decoder import Decoded, Decoder, UnfamiliarError
@@ -34,6 +34,7 @@ class Backend:
         self.decoder: Decoder | None = None
         self.endpoint: Message | None = None
         self.continuation: Continuation | None = None  # proven
+        self.larger_sizes = [500, 100]  # rows a page; one that the site refuses is taken out
         self._reading = reading
         self._language = language
         self._show = show
@@ -172,48 +173,3 @@ class Backend:
         listing = replace(decoded.listing, rows=decoded.listing.rows[shown:], total=total)
         rest = Decoded(listing, decoded.raw[shown:] if decoded.raw else None)
         return PayloadResults(self, now.walk, visit, now.url, None, whole, rest)
-
-
-class PayloadResults(Results):
-    def __init__(
-        self,
-        backend: Backend,
-        walk: Walk,
-        visit: Visit,
-        url: str,
-        message: Message | None,
-        payload: Payload,
-        decoded: Decoded,
-    ) -> None:
-        super().__init__(walk, url, decoded.listing, decoded.raw)
-        self.status = payload.exchange.status
-        self._backend = backend
-        self._visit = visit
-        self._message = message
-        self._payload = payload
-        self._rows_before = walk.rows
-
-    @cached_property
-    def _next(self) -> Message | None:
-        continuation, total = self._backend.continuation, self.listing.total
-        if continuation is None or self._message is None or not self.listing.rows:
-            return None
-        if total and total.exact and self._rows_before + len(self.listing.rows) == total.count:
-            return None
-        return continuation.after(self._message, self._payload.exchange.text, self._payload.rows)
-
-    @property
-    def has_next(self) -> bool:
-        return self._next is not None
-
-    async def following(self) -> Results | None:
-        if self._next is None or (continuation := self._backend.continuation) is None:
-            return None
-        ahead = chain([self._next], continuation.ahead(self._next, self._payload.rows))
-        self.walk.fetch_ahead(self._visit, (message.sent() for message in ahead))
-        following = await self._backend.fetch(self.walk, self._visit, self.url, self._next)
-        if following.listing.rows:
-            return following
-        if self.ends_list(following.listing, following.status):
-            return None
-        raise DivergedError(lost_page(following.listing))

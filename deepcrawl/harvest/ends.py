@@ -5,9 +5,10 @@ A pager that a script draws, or a list that grows as it is scrolled, leaves no s
 
 from __future__ import annotations
 
-from deepcrawl.harvest.backend import Backend, PayloadResults
+from deepcrawl.harvest.backend import Backend
 from deepcrawl.harvest.browser_results import BrowserResults
 from deepcrawl.harvest.http_results import HttpResults
+from deepcrawl.harvest.payload_results import PayloadResults
 from deepcrawl.harvest.results import DivergedError, Results
 
 

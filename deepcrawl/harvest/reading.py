@@ -38,7 +38,7 @@ class Reading:
         return self._scratch().read(document)
 
     def _scratch(self) -> ResultReader:
-        return ResultReader(self.reader.template, self._profile)
+        return self.reader.copy()
 
 
 def check_status(status: int, url: str) -> None:

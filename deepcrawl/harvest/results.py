@@ -42,6 +42,7 @@ class Walk:
     longest: int = 0  # page
     total: int | None = None
     looped: bool = False
+    resized: bool = False  # larger payloads have been tried
 
     def saw(self, listing: Listing) -> None:
         self.pages += 1

@@ -81,7 +81,7 @@ class Continuation:
             return None
         if self.link:
             return _linked(message, at(data, self.link))
-        changes = dict(self.added)
+        changes = {a: value for a, value in self.added.items() if message.get(a) is ABSENT}
         for address, rule in self.rules.items():
             if isinstance(rule, _Cursor):
                 if (value := rule.find(payload, data)) in (None, ""):
@@ -90,9 +90,26 @@ class Continuation:
                 value = int(held) + (rows if rule.by_rows else rule.step)
             else:
                 value = rows + rule.second - rule.step if rule.by_rows else rule.second
-            like = self.example.get(address)
-            changes[address] = (str(value),) if isinstance(like, tuple) else type(like)(value)
+            changes[address] = _like(self.example.get(address), value)
         return message.changed(changes)
+
+    def resized(
+        self, message: Message, rows: int, before: int, size: int
+    ) -> tuple[Message, int] | None:
+        """The request for the page of `size` rows that holds this one's first row, and that row's
+        place in it. `message` asks for `rows` rows, after `before` others."""
+        changes = {
+            address: _like(value, size)
+            for address, value in message.parts.items()
+            if str(_single(value)) == str(rows) and address not in self.rules and _is_size(address)
+        }
+        numbers = [a for a, r in self.rules.items() if isinstance(r, _Counter) and not r.by_rows]
+        if not changes or (numbers and before % rows):
+            return None
+        for address in numbers:
+            first = int(_single(message.get(address))) - before // rows
+            changes[address] = _like(message.get(address), first + before // size)
+        return message.changed(changes), before % size if numbers else 0
 
     def ahead(self, message: Message, rows: int) -> Iterator[Message]:
         """The requests after this one, if every page is as long."""
@@ -103,6 +120,14 @@ class Continuation:
 
 def _single(value: Any) -> Any:
     return value[0] if isinstance(value, tuple) and len(value) == 1 else value
+
+
+def _like(example: Any, value: Any) -> Any:
+    return (str(value),) if isinstance(example, tuple) else type(example)(value)
+
+
+def _is_size(address: Address) -> bool:
+    return address[0] != "header" and phrases("links", "page_sizes").within(str(address[-1]))
 
 
 def _says_more(pointer: Pointer) -> bool:

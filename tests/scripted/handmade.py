@@ -7,6 +7,7 @@ import socketserver
 import threading
 import time
 
+from deepcrawl.demo.sample import Paged
 from deepcrawl.demo.server import Response
 from tests.catalogue import Catalogue
 from tests.crawl.test_shapes_of_sites import Postbacks
@@ -43,6 +44,45 @@ class JsonPages(Catalogue):
 
     def answer(self, paged):
         return {"total": len(paged.matches), "parts": paged.rows}
+
+
+class SizedPages(JsonPages):
+    """Its script says how many rows it wants, and the server gives at most 70."""
+
+    script = """async function load(page) {
+      draw(await (await fetch(api(page, { pageSize: 10 }))).json(), page); }"""
+
+    def __init__(self):
+        super().__init__(400)
+
+    def paged(self, request):
+        size = min(request.number("pageSize", 10), 70)
+        return Paged(self.matching(request.values), request.number("page", 1), size)
+
+
+class SizedOffsets(SizedPages):
+    """It refuses to give more than 100."""
+
+    script = """async function load(page) {
+      draw(await (await fetch(api(1, { skip: page * 10 - 10, limit: 10 }))).json(), page); }"""
+
+    def on_api(self, request):
+        found, skip, limit = (
+            self.matching(request.values),
+            *map(int, map(request.values.get, ("skip", "limit"))),
+        )
+        if limit > 100:
+            return Response.json({"detail": "limit is too large"}, 422)
+        return Response.json({"total": len(found), "parts": found[skip : skip + limit]})
+
+
+class MisleadingSize(SizedPages):
+    """A larger size gives more rows, but pages still start every ten."""
+
+    def on_api(self, request):
+        found, start = self.matching(request.values), request.number("page", 1) * 10 - 10
+        size = min(request.number("pageSize", 10), 20)
+        return Response.json({"total": len(found), "parts": found[start : start + size]})
 
 
 class Signed(JsonPages):

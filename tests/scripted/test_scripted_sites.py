@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.catalogue import asked
 from tests.crawling import assert_each_row_once, crawl_together
 from tests.scripted import handmade, libraries
 
 REPLAYED = (
     *(libraries.ReactJobs, libraries.VueScroll, libraries.Htmx),
     *(handmade.JsonPages, handmade.WholeList, handmade.PartialPostbacks),
+    *(handmade.SizedPages, handmade.SizedOffsets, handmade.MisleadingSize),
 )
 IN_THE_BROWSER = (
     *(libraries.JqueryFlights, handmade.Signed, handmade.TurnsOnReplay, handmade.Slow),
@@ -36,6 +38,11 @@ def test_every_row_arrives_once_in_one_shape(visited, site):
 def test_most_pages_come_over_plain_http(visited, site):
     form = visited[site].crawl.form
     assert form["pages_in_browser"] <= 0.7 * form["pages"]
+
+
+@pytest.mark.parametrize("site", [handmade.SizedPages, handmade.SizedOffsets])
+def test_a_scripts_page_size_is_raised(visited, site):
+    assert len(asked(visited[site].requests, "/api")) < 30  # of 40 pages, with the checks
 
 
 def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):
