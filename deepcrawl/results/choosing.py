@@ -29,6 +29,7 @@ class Reading(NamedTuple):
 
     elements: frozenset[Element]
     records: int
+    counted: bool  # the page states that it shows so many
     firm: bool  # the layout that read them was learned from several records
     experienced: bool  # some page of the form has given records
 
@@ -75,7 +76,7 @@ class Chooser:
         return best.region if best.score > self._needed(best, around, present) else None
 
     def _needed(self, best: Ranked, around: Surroundings, present: Reading) -> float:
-        if best.features["familiar"] > 0.8:
+        if best.features["familiar"] > 0.8 or best.features["sentence"]:
             return inf
         if best.features["counted"]:
             return _WHEN_NEW
@@ -107,10 +108,15 @@ def _improves(best: Ranked, scores: dict[Ranked, float], present: Reading) -> bo
         not present.firm
         and len(starts) <= present.records
         and any(first in e.iterancestors() for e in present.elements)
-    ):
+    ) or (present.firm and not _may_displace(best, present)):
         return False
     bar = max([*own, _ON_ANY_PAGE] if present.firm else own, default=_WHEN_NEW)
     return scores[best] > bar + (_TO_REPLACE if present.firm else 0.0)
+
+
+def _may_displace(best: Ranked, present: Reading) -> bool:
+    """Records that fit a proven layout give way only to another list of results."""
+    return bool(best.features["counted"]) or (best.looks_like_records and not present.counted)
 
 
 def _widest(best: Ranked, scores: dict[Ranked, float]) -> Ranked:

@@ -16,6 +16,10 @@ _RAW_TEXT = "script|style|xmp|iframe|noembed|noframes|textarea"
 _OPAQUE = rf"<!--.*?(?:-->|\Z)|<({_RAW_TEXT})(?=[\s/>]).*?(?:</\1\s*>|\Z)"
 _HAS_NOSCRIPT = re.compile("<noscript", re.I)
 _NOSCRIPT = re.compile(rf"{_OPAQUE}|(<noscript(?=[\s/>]).*?(?:</noscript\s*>|\Z))", re.I | re.S)
+_NOSCRIPT_TAG = re.compile(r"</?noscript[^<>]*>", re.I)
+_SHORT_SCRIPT = re.compile(r"<script[^>]*>\s*\S.{0,300}</script\s*>", re.I | re.S)
+_NO_TWIN = re.compile(r"<(?:div|table|form|iframe|style|meta|link)\b|javascript", re.I)
+_ANY_TAG = re.compile(r"<[^<>]*>")
 _TAG = re.compile(rf"{_OPAQUE}|<(/?)([a-zA-Z][^\s/>]*)((?:[^>\"]|\"[^\"]*\")*+)>", re.S)
 _NEWER_VOID = re.compile("<(?:wbr|source|track|embed|keygen|bgsound)[ >]")
 _VOID = frozenset(
@@ -77,8 +81,8 @@ def _join(base: str, reference: str) -> str:
 
 def _tree(html: str) -> Element:
     """Lexbor builds the HTML5 tree; lxml reads it back, for XPath."""
-    if _HAS_NOSCRIPT.search(html):  # with scripts on, its content is not markup
-        html = _NOSCRIPT.sub(lambda m: "<noscript></noscript>" if m[2] else m[0], html)
+    if _HAS_NOSCRIPT.search(html):
+        html = _as_with_scripts(html)
     balanced = LexborHTMLParser(html.encode("utf-8", "replace")).html or "<html></html>"
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(balanced.encode(), parser)
@@ -92,6 +96,26 @@ def _tree(html: str) -> Element:
         template.text = None
         del template[:]
     return root
+
+
+def _as_with_scripts(html: str) -> str:
+    """Without what <noscript> holds, unless that spells out what the script before it writes."""
+    writes = "document.write" in html
+    script_end = -1
+
+    def replacement(match: re.Match[str]) -> str:
+        nonlocal script_end
+        if not match[2]:
+            if writes and _SHORT_SCRIPT.fullmatch(match[0]):
+                script_end = match.end()
+            return match[0]
+        gap = match.start() - script_end
+        follows = script_end >= 0 and gap < 200 and not html[script_end : match.start()].strip()
+        content = _NOSCRIPT_TAG.sub("", match[0]) if follows else ""
+        is_twin = _ANY_TAG.sub("", content).strip() and not _NO_TWIN.search(content)
+        return f"{content if is_twin else ''}<noscript></noscript>"
+
+    return _NOSCRIPT.sub(replacement, html)
 
 
 def _masked(tag: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from math import log, log1p
 from statistics import fmean, median
 
@@ -169,6 +169,7 @@ def _markup(region: Region) -> dict[str, float]:
         "between": float(region.extent == "between"),
         "merged": float(len(region.parents) > 1),
         "paragraphs": float(region.tag == "p"),
+        "sentence": float(_is_sentence(region)),
         "inline": float(region.tag not in BLOCKS),
         "cells": float(region.tag in ("td", "th", "dd")),
         "wrapper": float(
@@ -219,6 +220,14 @@ def _context(region: Region, page: PageFacts) -> dict[str, float]:
             )
         ),
     }
+
+
+def _is_sentence(region: Region) -> bool:
+    """Words set off in one line of text, such as the query's own with their frequencies."""
+    if region.tag not in outline.EMPHASIS or len(region.records) < 2:
+        return False
+    pairs = pairwise(record[0].element for record in region.records[:SAMPLE])
+    return fmean(first.getnext() is second for first, second in pairs) > 0.8
 
 
 def _is_week(text: str) -> bool:

@@ -121,7 +121,9 @@ class ResultReader:
         """The page as it reads when its records are looked for afresh."""
         firm = match.layout is not None and not match.layout.is_tentative
         elements = frozenset(_elements(match.found))
-        present = Reading(elements, len(match.found), firm, bool(self._layouts))
+        count = len(match.found)
+        counted = any(count in (c.total, c.shown) for c in match.around.counts)
+        present = Reading(elements, count, counted, firm, bool(self._layouts))
         region = self._chooser.choose(page.document, page.terms, present)
         if region is None:
             return match

@@ -86,3 +86,18 @@ def test_shown_text_leaves_out_what_a_browser_does_not_draw():
 @pytest.mark.parametrize("html", ["", "\0", "\ud800", '<a"b><b><p>', "<div>" * 3000 + "x"])
 def test_any_text_parses(html):
     assert parse(html, URL).root.tag == "html"
+
+
+@pytest.mark.parametrize(
+    ("between", "fallback", "text"),
+    [
+        ("", "<b>3 May</b>", "3 May"),
+        ("<b>3 May</b>", "<b>3 May</b>", "3 May"),  # a browser's copy
+        ("", "Please turn JavaScript on.", ""),
+        ("", "<div>Menu</div>", ""),
+    ],
+)
+def test_what_a_script_writes_is_read_from_its_fallback(between, fallback, text):
+    script = "<script>document.write(day)</script>"
+    document = parse(f"<p>{script}{between}\n<noscript>{fallback}</noscript>", "http://a.example/")
+    assert shown(document.root) == text

@@ -269,3 +269,15 @@ def test_a_copy_knows_the_blank_form_and_leaves_no_trace():
         BOOKS[:1]
     )
     assert reader.template is None
+
+
+@pytest.mark.parametrize("hits", [0, 1, 2])
+def test_the_querys_own_words_are_never_the_records(hits):
+    words = [f"{book['title'].split()[0]}{at}" for at, book in enumerate(books(70))]
+    echo = ", ".join(f"<b>{word}</b>: {at}" for at, word in enumerate(words))
+    reader = ResultReader()
+    reader.observe_blank(page(""))
+    reader.read(page(f"<table>{each(ROW, BOOKS)}</table>"))
+    rows = books(hits, 3)
+    listing = reader.read(page(f"Frequencies: {echo}<table>{each(ROW, rows)}</table>"), words)
+    assert titles(listing) == wanted(rows)
