@@ -67,6 +67,8 @@ def _short_of_total(survey: Survey, campaign: Campaign) -> int | None:
 
 
 def _evidence(survey: Survey, campaign: Campaign, harvest: Round) -> str:
+    if survey.proof and not harvest.enumerated:
+        return survey.proof
     swept = [axis for axis in harvest.opening.axes if axis in survey.covered]
     if harvest.combinations == 1 and harvest.largest and not harvest.enumerated:
         if harvest.largest[1].stated == survey.prober.found:

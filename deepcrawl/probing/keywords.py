@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import partial
 from string import ascii_lowercase
 
 from deepcrawl.lexicon import fold
@@ -14,20 +15,23 @@ from deepcrawl.probing.caps import Fit, Gauge, Reading
 from deepcrawl.probing.dates import locale_of
 from deepcrawl.probing.matching import Matching, Mode
 from deepcrawl.probing.model import Ending
-from deepcrawl.probing.operators import Operators, learn_operators
-from deepcrawl.probing.region import Gap, Region
+from deepcrawl.probing.operators import Operators, OperatorTrial, length_of
+from deepcrawl.probing.region import Drain, Gap, Region
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.vocabulary import Kind, Vocabulary, words_in
 from deepcrawl.probing.walk import Appetite, Walk, first_pages
 from deepcrawl.probing.words import known, length_in, starters, wording
 from deepcrawl.results.model import Answer, Row
 
-_WORDS_A_QUERY = 24
-_LONGEST_QUERY = 480
+_INITIALS = "saptcdmrbeiflgohnwukvjzyqx0123456789"  # the likeliest first
+_HOPE_OF_INITIALS = 20
 _LEAST_PATIENCE = 40
+_DRY_PAGES = 3  # of one word, after which it has stopped paying
+_DRY_PAGES_OF_MANY = 12
+_USUAL_CAPS = (50, 100, 200, 250, 300)
 _LANES = 3
-_QUERIES_TO_LEARN_OPERATORS = 40
-_SMALL_WORD_PAGES = 3
+_QUERIES_TO_FIND_A_PAIR = 20
+_SMALL_WORD_PAGES = 2
 _BLANKS_TO_FORGET = 3
 
 
@@ -55,32 +59,89 @@ def seed_words(survey: Survey, axis: Text) -> dict[str, list[str]]:
 class KeywordSearch:
     survey: Survey
     gauge: Gauge
+    drain: Drain
     region: Region
     axis: Text
     matching: Matching
     _seen: set[int] = field(default_factory=set)
-    _emptied: dict[str, Walk] = field(default_factory=dict)  # by the words read to their end
     _recent: deque[int] = field(default_factory=deque)  # new rows of the latest requests
     _blanks: Counter[str] = field(default_factory=Counter)  # a column's words that found nothing
     _searched: set[str] = field(default_factory=set)  # columns whose words have found rows
     _halves: list[tuple[Kind, list[str]]] = field(default_factory=list)  # of capped queries
     _abandoned: list[str] = field(default_factory=list)
     _requests: int = 0
-    _operators: Operators | None = None
+    _operators: Operators = field(default_factory=Operators)
     _faults: dict[Gap, None] = field(default_factory=dict)
 
     async def run(self, opening: Walk) -> list[Gap]:
         self._words = self._first_words(opening)
-        undecided = self.matching.mode is not Mode.SUBSTRING
-        for _ in range(_QUERIES_TO_LEARN_OPERATORS):
-            if undecided and (pair := self._two_small_words()):
-                self._operators, undecided = await learn_operators(pair, self._rows_of), False
-            if not undecided or not await self._search_next():
-                break
-        await self.survey.agenda.each(range(_LANES), self._search_on, width=_LANES)
+        if self.matching.mode is Mode.WORD_PREFIX and not self.matching.wildcard:
+            self._take_starts(self.survey.least_length(self.axis), "")
+        if self.matching.mode is not Mode.SUBSTRING and (pair := await self._two_small_words()):
+            room = self.axis.fields[0].max_length
+            self._operators = await OperatorTrial(pair, self._rows_of, room).run()
+            if await self._emptied_by_negation(pair):
+                return []
+            await self._learn_truncation(pair)
+        # Queries that run side by side cannot leave out each other's rows.
+        lanes = 1 if self._operators.without else _LANES
+        await self.survey.agenda.each(range(lanes), self._search_on, width=lanes)
         await self.survey.agenda.each(self._abandoned, self._finish_word, width=_LANES)
         reason = f"{self.axis.label} can only be searched word by word, which proves nothing"
         return [Gap(reason, self._unseen()), *self._faults]
+
+    async def _two_small_words(self) -> dict[str, set[int]] | None:
+        """Two words with few rows, and none in common, by which to try the box's operators."""
+        small: dict[str, set[int]] = {}
+        for _ in range(_QUERIES_TO_FIND_A_PAIR):
+            if (word := self._words.take_rare(small)) is None:
+                if not await self._search_next():
+                    break
+                continue
+            walk = await self._ask(word, first_pages(_SMALL_WORD_PAGES))
+            if walk.declined:
+                self._words.offer("a trial", [word], hope=len(walk.ids), again=True)
+            elif self._note_end(walk, [word]):
+                small[word] = set(walk.ids)
+                own = {w: rows - self.survey.prober.pinned.ids for w, rows in small.items()}
+                for other, rows in own.items():
+                    if rows and own[word] and not rows & own[word]:
+                        return {other: rows, word: own[word]}
+        return None
+
+    async def _emptied_by_negation(self, pair: dict[str, set[int]]) -> bool:
+        """Every row has a word or has it not, and some sites will search for the second kind."""
+        if not self._operators.without:
+            return False
+        (word, ones), (_, others) = pair.items()
+        text, pinned = self._operators.all_but(word), self.survey.prober.pinned.ids
+        walk = await self._ask(text, lambda walk: ones.isdisjoint(walk.ids), trial=True)
+        if walk.declined or not ones.isdisjoint(walk.ids) or len(walk.ids) <= len(others):
+            return False
+        if not self._seen <= {*ones, *walk.ids, *pinned}:
+            self._note_end(walk, [])
+            return False
+        if await self.drain(self.region.narrowed({self.axis.key: (text,)}, self.axis)):
+            return False
+        self.survey.proof = f"the rows with '{word}' and those without were paged to their ends"
+        return True
+
+    async def _learn_truncation(self, pair: dict[str, set[int]]) -> None:
+        if self.matching.mode is not Mode.WHOLE:
+            return
+        word = next(iter(pair))
+        for length in dict.fromkeys(max(n, self.survey.least_length(self.axis)) for n in (1, 3)):
+            walk = await self._ask(f"{word[:length]}*", first_pages(1), trial=True)
+            if walk.matches > len(pair[word]) and length < len(word):
+                plain = await self._ask(word[:length], first_pages(1), trial=True)
+                if not plain.mirrors(walk):
+                    return self._take_starts(length, "*")
+
+    def _take_starts(self, length: int, wildcard: str) -> None:
+        self._words.take_starts(length, wildcard)
+        if length == 1:
+            starts = [start + wildcard for start in _INITIALS]
+            self._words.offer("the alphabet", starts, hope=_HOPE_OF_INITIALS, again=True)
 
     def _first_words(self, opening: Walk) -> Vocabulary:
         substring = self.matching.mode is Mode.SUBSTRING
@@ -102,7 +163,7 @@ class KeywordSearch:
         if self.region.moot or (tally and tally.met):
             return True
         patience = max(_LEAST_PATIENCE, self._requests // 5) * (3 if tally and tally.short else 1)
-        patience //= 2 if self._operators else 1
+        patience //= 2 if self._operators.either else 1
         while len(self._recent) > patience:
             self._recent.popleft()
         return len(self._recent) == patience and sum(self._recent) <= len(self._seen) / 2000
@@ -114,31 +175,45 @@ class KeywordSearch:
     async def _search_next(self) -> bool:
         if self._done():
             return False
-        taken = self._halves.pop() if self._halves else self._words.take(self._batch_size)
+        halved = bool(self._halves)
+        taken = self._halves.pop() if halved else self._words.take(self._room())
         if taken is None:
             return False
         kind, words = taken
-        text = plain = self.matching.typed(words[0], 0)
-        if operators := self._operators:
-            longest = min(self.axis.fields[0].max_length or _LONGEST_QUERY, _LONGEST_QUERY)
-            text = operators.phrase(words, self._words.cover(self._emptied), longest)
-        walk = await self._ask(text, self._appetite(words[0] if text == plain else None))
+        typed = [self.matching.typed(word, 0) for word in words]
+        text = self._operators.phrase(typed, self._words.cover(words))
+        plain = text == typed[0]
+        excluding = text != self._operators.phrase(typed)
+        held = 0 if excluding else self._words.known_rows(words)
+        appetite = _appetite(held, _DRY_PAGES if plain else _DRY_PAGES_OF_MANY)
+        # What a cap hid comes after the rows that it showed, so dry pages of a half mean nothing.
+        walk = await self._ask(text, None if halved else appetite)
+        if halved:
+            self._recent.clear()
         self._words.paid(kind, sum(walk.fresh), len(walk.lengths) or 1)
-        if walk.declined and text == plain:
+        if walk.declined:
             self._abandoned.append(text)
         if walk.ids:
             self._searched.add(kind[0])
-        elif kind[1] and text == plain and kind[0] not in self._searched:
+        elif kind[2] and plain and kind[0] not in self._searched:
             self._blanks[kind[0]] += 1
             if self._blanks[kind[0]] >= _BLANKS_TO_FORGET:
                 self._words.forget(kind[0])
-        if walk.ending is Ending.LAST_PAGE and walk.ids:
-            if walk.said_capped or (walk.stated or 0) > len(walk.ids):
-                self.gauge.learn_cap(walk, sure=False)
-                if len(words) > 1:
-                    self._halves += [(kind, words[::2]), (kind, words[1::2])]
-            elif not self._may_be_cut(walk):
-                self._emptied |= dict.fromkeys(words, walk)
+        too_much = walk.answer is Answer.TOO_MANY or (bool(walk.ids) and not walk.declined)
+        if not self._note_end(walk, words) and too_much and len(words) > 1:
+            self._halves += [(kind, words[::2]), (kind, words[1::2])]
+        return True
+
+    def _note_end(self, walk: Walk, words: list[str]) -> bool:
+        """Whether the walk showed all the rows of its words."""
+        if walk.ending is not Ending.LAST_PAGE or walk.broken_by or not walk.ids:
+            return False
+        if walk.said_capped or (walk.stated or 0) > len(walk.ids):
+            self.gauge.learn_cap(walk, sure=False)
+            return False
+        if len(walk.ids) in _USUAL_CAPS or len(walk.ids) % 500 == 0:
+            return False
+        self._words.emptied(words)
         return True
 
     async def _finish_word(self, text: str) -> None:
@@ -146,67 +221,67 @@ class KeywordSearch:
         if self.region.tallies and self.region.tallies[-1].short and not self.region.moot:
             await self._ask(text, None)
 
-    def _may_be_cut(self, walk: Walk) -> bool:
-        return self.gauge.is_round(walk) and len(walk.ids) % 50 == 0
+    def _room(self) -> Callable[[str], bool]:
+        """Takes words for as long as they fit in the box, and their rows under the cap."""
+        operators = self._operators
+        length = operators.longest // (2 if operators.without else 1) if operators.either else 0
+        rows = self.gauge.cap or math.inf
 
-    def _batch_size(self, magnitude: int) -> int:
-        if self._operators is None:
-            return 1
-        # The words' rows together must fit under the cap, and the words in the box.
-        rows_each = 2**magnitude * (1 if self._operators.without else 4)
-        room = (self.axis.fields[0].max_length or _LONGEST_QUERY) // 16
-        return max(min((self.gauge.cap or 10**9) // rows_each, room, _WORDS_A_QUERY), 1)
+        def fits(word: str) -> bool:
+            nonlocal length, rows
+            length -= length_of(operators.either + word)
+            rows -= (self._words.frequency[word] + 1) * (1 if operators.without else 3)
+            return length >= 0 and rows >= 0
 
-    async def _ask(self, text: str, appetite: Appetite | None) -> Walk:
+        return fits
+
+    async def _ask(self, text: str, appetite: Appetite | None, *, trial: bool = False) -> Walk:
+        """A site may well fail on a trial of its syntax, and no row is lost by that."""
         asked = self.region.narrowed({self.axis.key: (text,)})
-        walk = await self.survey.prober.ask(asked.settings, asked.marks, appetite, self._read)
+        reader = partial(self._read, text)
+        walk = await self.survey.prober.ask(asked.settings, asked.marks, appetite, reader)
         self.gauge.note(self.region, walk)
         walk.rows = []
         self._requests += len(walk.lengths) or 1
+        if trial:
+            return walk
         self._recent.extend(walk.fresh or [0])
         if walk.answer is Answer.REJECTED and (least := length_in(walk.message)):
-            self._words.least = least
+            self._words.least = least if least > len(text) else self._words.least
         elif walk.ending is Ending.FAILED:
             self._faults[Reading(walk, Fit.LOST).loss()] = None
         return walk
 
     async def _rows_of(self, text: str) -> set[int]:
-        walk = await self._ask(text, first_pages(2 * _SMALL_WORD_PAGES + 1))
-        return set(walk.ids) - self.survey.prober.pinned.ids
+        walk = await self._ask(text, first_pages(2 * _SMALL_WORD_PAGES), trial=True)
+        return set(walk.ids)
 
-    def _read(self, ids: Sequence[int], rows: Sequence[Row]) -> None:
+    def _read(self, text: str, ids: Sequence[int], rows: Sequence[Row]) -> None:
         columns = self._columns()
         for row_id, row in zip(ids, rows, strict=False):
             if row_id not in self._seen:
                 self._seen.add(row_id)
-                self._words.read(row, columns)
-
-    def _appetite(self, word: str | None) -> Appetite:
-        """Pages on while new rows come, or while the total says that enough of them must."""
-        held = self._words.frequency[word] if word else None
-
-        def paying(walk: Walk) -> bool:
-            if walk.stated is not None and held is not None:
-                due = walk.stated - held - sum(walk.fresh)
-                pages_left = (walk.stated - len(walk.ids)) / walk.lengths[0]
-                if due <= 0 or due >= pages_left / 2:
-                    return due > 0 or walk.fresh[-1] > 0
-            return any(walk.fresh[-3:]) or len(walk.lengths) < (2 if word else 4)
-
-        return paying
-
-    def _two_small_words(self) -> dict[str, set[int]] | None:
-        small = [
-            (word, set(walk.ids) - self.survey.prober.pinned.ids)
-            for word, walk in self._emptied.items()
-            if len(walk.lengths) <= _SMALL_WORD_PAGES
-        ]
-        small.sort(key=lambda item: len(item[1]))
-        pairs = (dict(pair) for pair in combinations(small, 2) if not pair[0][1] & pair[1][1])
-        return next(pairs, None)
+                self._words.read(row, columns, text)
 
     def _unseen(self) -> int:
         """The rows that the pace of the latest requests would still bring, were it to last."""
         if self.region.tallies and (short := self.region.tallies[-1].short) is not None:
             return short
-        return round((sum(self._recent) + 0.5) / max(len(self._recent), 1) * self._requests / 2)
+        if self._words.has_emptied_starts(_INITIALS):
+            return 0
+        latest = list(self._recent)[-max(len(self._recent) // 3, 1) :] or [0]
+        return round((sum(latest) + 0.25) / len(latest) * self._requests / 4)
+
+
+def _appetite(held: int, patience: int) -> Appetite:
+    """Pages on while new rows come, or while the total says that enough of them must."""
+
+    def paying(walk: Walk) -> bool:
+        if walk.stated is not None and held:
+            due = walk.stated - held - sum(walk.fresh)
+            pages_left = (walk.stated - len(walk.ids)) / walk.lengths[0]
+            if due <= 0 or due >= pages_left / 2:
+                return due > 0 or walk.fresh[-1] > 0
+        return any(walk.fresh[-patience:]) or len(walk.lengths) < patience
+
+    return paying

@@ -26,6 +26,7 @@ class Survey:
     covered: dict[object, str] = field(default_factory=dict)
     offered: set[str] = field(default_factory=set)  # typed values that the site itself suggested
     open_ended: bool = False
+    proof: str = ""  # of completeness, if a strategy has its own
 
     @property
     def language(self) -> str:

@@ -26,7 +26,7 @@ class TextBoxes:
             return await sweep.run(region, held.lower())
         if fold(held):
             return None
-        return await KeywordSearch(self._survey, self._gauge, region, axis, matching).run(walk)
+        return await self._keywords(region, axis, matching).run(walk)
 
     async def cover(self, region: Region, axis: Text, opening: Walk) -> list[Gap]:
         """Covers a region whose box cannot be left empty."""
@@ -35,7 +35,10 @@ class TextBoxes:
         if sweep := self._prefix_sweep(axis, matching):
             self._survey.covered[axis] = f"{axis.label} starting with a Latin letter or a digit"
             return await sweep.run(region)
-        return await KeywordSearch(self._survey, self._gauge, region, axis, matching).run(opening)
+        return await self._keywords(region, axis, matching).run(opening)
+
+    def _keywords(self, region: Region, axis: Text, matching: Matching) -> KeywordSearch:
+        return KeywordSearch(self._survey, self._gauge, self._drain, region, axis, matching)
 
     async def _matching(self, region: Region, axis: Text, walk: Walk) -> Matching:
         return await self._survey.agenda.once(

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
-from itertools import islice
 
 from deepcrawl.probing.operators import RESERVED
 from deepcrawl.results.model import Row
@@ -18,7 +17,7 @@ _MOST_WORDS = 300_000
 _ROWS_TO_COVER = 3000
 _MEMORY = 0.8  # the weight of a kind's past against its latest query
 
-Kind = tuple[str, int]  # where a word was met, and the order of magnitude of its frequency
+Kind = tuple[str, str, int]  # where a word was met, its shape, and its order of magnitude
 
 
 def words_in(text: str) -> list[str]:
@@ -42,8 +41,9 @@ class _Shelf:
 class Vocabulary:
     """The greedy choice of Ntoulas and others (2005): the term with the most new rows a request.
 
-    They estimate a term's yield from its frequency in the sample. Here that frequency only puts
-    the term on a shelf, whose yield is measured, since the sample is far from random.
+    They estimate a term's yield from its frequency in the sample, which is far from random: a
+    word that only ever came with one query is likely to have no other rows. So a term is counted
+    once a query, and that count only puts it on a shelf, whose yield is measured.
     """
 
     def __init__(self, least: int, *, fragments: bool) -> None:
@@ -54,70 +54,128 @@ class Vocabulary:
         self._used = set() if fragments else set(RESERVED)
         self._holders: dict[str, set[int]] = {}  # of each word, among the first rows
         self._rows = 0
+        self._emptied: dict[str, None] = {}
         self._unsearched: set[str] = set()
+        self._start: tuple[int, str] | None = None  # the length and wildcard of a word's start
+        self._spread: Counter[str] = Counter()  # how many queries brought new rows with a word
+        self._last_query: dict[str, object] = {}
+        self._tried: Counter[str] = Counter()  # rare words, by column
 
-    def offer(self, source: str, words: Iterable[str], hope: float) -> None:
-        shelf = self._shelves.setdefault((source, 0), _Shelf(hope=hope))
+    def offer(self, source: str, words: Iterable[str], hope: float, *, again: bool = False) -> None:
+        """With `again`, also words that are short, or were taken before."""
+        kind = (source, "", 0)
+        self._shelves.setdefault(kind, _Shelf()).hope = hope
         for word in words:
-            if len(word) >= self.least and word not in self._kinds and word not in self._used:
-                self._kinds[word] = (source, 0)
-                shelf.words[word] = None
+            unknown = word not in self._kinds and word not in self._used
+            if again or (unknown and len(word) >= self.least):
+                self._shelve(word, kind)
 
-    def read(self, row: Row, columns: Sequence[str]) -> None:
+    def take_starts(self, length: int, wildcard: str) -> None:
+        """From now on the start of each word is a term too."""
+        self._start = length, wildcard
+        for word, holders in list(self._holders.items()):
+            self._holders.setdefault(word[:length] + wildcard, set()).update(holders)
+
+    def read(self, row: Row, columns: Sequence[str], query: object = None) -> None:
         terms = {term: c for c in reversed(columns) for term in self._terms(row.get(c, ""))}
         self._rows += 1
-        for term, column in terms.items():
-            if self._rows <= _ROWS_TO_COVER and term.isalpha():
+        for (term, shape), column in terms.items():
+            if self._rows <= _ROWS_TO_COVER:
                 self._holders.setdefault(term, set()).add(self._rows)
             if term not in self.frequency and len(self.frequency) >= _MOST_WORDS:
                 continue
             self.frequency[term] += 1
-            times = self.frequency[term]
-            if term not in self._used and times & (times - 1) == 0:
-                self._shelve(term, (f"{column}#" if term.isdigit() else column, times.bit_length()))
+            if term not in self._used and self._last_query.get(term, self) != query:
+                self._last_query[term] = query
+                self._spread[term] += 1
+                self._shelve(term, (column, shape, self._spread[term].bit_length()))
 
-    def _terms(self, text: str) -> Iterator[str]:
+    def _terms(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each term of a text, with its shape."""
+        capitals = {word.lower() for word in _WORD.findall(text) if word.isupper()}
         for word in words_in(text):
             if len(word) >= self.least:
-                yield word
+                yield word, "number" if word.isdigit() else "code" if word in capitals else "word"
+            if self._start and len(word) >= self._start[0]:
+                yield word[: self._start[0]] + self._start[1], "start"
             for size in range(self.least, max(self.least, 3) + 1) if self._fragments else ():
-                yield from (word[n : n + size] for n in range(len(word) - size + 1))
+                yield from ((word[n : n + size], "part") for n in range(len(word) - size + 1))
+
+    def emptied(self, terms: Iterable[str]) -> None:
+        """Notes that all their rows were seen, and so those of any word that starts with one."""
+        self._emptied |= dict.fromkeys(terms)
+        for word in [word for word in self._kinds if self._moot(word)] if self._start else ():
+            self._use(word)
+
+    def has_emptied_starts(self, starts: Iterable[str]) -> bool:
+        return all(map(self._moot, starts))
+
+    def _moot(self, word: str) -> bool:
+        return self._start is not None and word[: self._start[0]] + self._start[1] in self._emptied
+
+    def known_rows(self, words: Sequence[str]) -> int:
+        """At least this many of the rows seen have one of the words."""
+        return max(len(self._holding(words)), *(self.frequency[word] for word in words))
+
+    def _holding(self, words: Iterable[str]) -> set[int]:
+        return {row for word in words for row in self._holders.get(word, ())}
 
     def _shelve(self, term: str, kind: Kind) -> None:
+        if self._moot(term):
+            return
         if term in self._kinds:
             del self._shelves[self._kinds[term]].words[term]
         self._kinds[term] = kind
-        self._shelves.setdefault(kind, _Shelf(hope=kind[1] ** 2)).words[term] = None
+        self._shelves.setdefault(kind, _Shelf(hope=kind[2] ** 2)).words[term] = None
 
-    def take(self, most: Callable[[int], int]) -> tuple[Kind, list[str]] | None:
-        """Unused words from the most promising shelves: as many as `most` allows at a magnitude."""
+    def take(self, fits: Callable[[str], bool]) -> tuple[Kind, list[str]] | None:
+        """Unused words from the most promising shelves: one, and more for as long as they fit."""
         stocked = [k for k, s in self._shelves.items() if s.words and k[0] not in self._unsearched]
         stocked.sort(key=lambda kind: -self._shelves[kind].promise)
         words: list[str] = []
-        room = 1.0
-        for kind in stocked:
-            shelf, whole = self._shelves[kind], most(kind[1])
-            taken = list(islice(shelf.words, int(room * whole + 0.01)))
-            for word in taken:
-                del shelf.words[word], self._kinds[word]
-            words += taken
-            room -= len(taken) / whole
-        self._used.update(words)
+        for word in (word for kind in stocked for word in self._shelves[kind].words):
+            if not fits(word) and words:
+                break
+            words.append(word)
+        for word in words:
+            self._use(word)
         return (stocked[0], words) if words else None
 
-    def cover(self, words: Iterable[str]) -> Iterator[str]:
-        """The words in greedy order: each is in the most rows that hold none before it."""
-        heap = [(-len(self._holders[word]), word) for word in words if word in self._holders]
-        heapify(heap)
-        covered: set[int] = set()
-        while heap:
-            word = heappop(heap)[1]
-            gain = len(self._holders[word] - covered)
-            if heap and gain < -heap[0][0]:
-                heappush(heap, (-gain, word))
-            elif gain:
-                covered |= self._holders[word]
-                yield word
+    def take_rare(self, unlike: Iterable[str]) -> str | None:
+        """A plain word of one row, and of none that has one of the others."""
+        taken = self._holding(unlike)
+        plain = (w for w in self._holders if w in self._kinds and w.isascii() and w.isalpha())
+        word = min(
+            (word for word in plain if not self._holders[word] & taken),
+            key=lambda w: (len(w) < 4, len(self._holders[w]), self._tried[self._kinds[w][0]]),
+            default=None,
+        )
+        if word:
+            self._tried[self._kinds[word][0]] += 1
+            self._use(word)
+        return word
+
+    def _use(self, word: str) -> None:
+        del self._shelves[self._kinds.pop(word)].words[word]
+        self._used.add(word)
+
+    def cover(self, wanted: Sequence[str]) -> Iterator[str]:
+        """The emptied words that shut out the most known rows, first of those with `wanted`."""
+        unused = {word: self._holders[word] for word in self._emptied if word in self._holders}
+        matched = self._holding(wanted)
+        rest = set(range(1, min(self._rows, _ROWS_TO_COVER) + 1)) - matched
+        for rows in (matched, rest):
+            heap = [(-len(holders & rows), word) for word, holders in unused.items()]
+            heapify(heap)
+            while heap and rows:
+                word = heappop(heap)[1]
+                gain = len(unused[word] & rows)
+                if heap and gain < -heap[0][0]:
+                    heappush(heap, (-gain, word))
+                elif gain:
+                    matched -= unused[word]
+                    rest -= unused.pop(word)
+                    yield word
 
     def forget(self, column: str) -> None:
         """Drops the words of a column that the box does not search."""
