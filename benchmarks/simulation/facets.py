@@ -222,6 +222,9 @@ class Texts(Facet):
     mode: str = "prefix"  # or "substring", "wildcard", "exact", "words", "any word"
     least: int = 1
     suggests: bool = False
+    negates: bool = False  # -word alone finds every row without the word
+    truncates: bool = False  # wor* finds word
+    longest: int | None = None  # it drops the rest of a longer text
 
     def text(self, value: int) -> str:
         return self.texts[value]
@@ -240,21 +243,29 @@ class Texts(Facet):
 
     def _matching(self, term: str) -> list[int]:
         if self.mode in ("words", "any word"):
-            words = term.split()
-            banned = [word[1:] for word in words if word[0] == "-" and self.mode == "any word"]
-            sets = [
-                self._postings.get(fold(w), set())
-                for w in words
-                if w[1:] not in banned or w[0] != "-"
-            ]
-            found = set.union(*sets) if self.mode == "any word" else set.intersection(*sets)
-            return list(found.difference(*(self._postings.get(word, ()) for word in banned)))
+            return list(self._with_words(term[: self.longest].split()))
         if self.mode == "substring":
             return [n for n, text in enumerate(self._lower) if term in text]
         if self.mode == "prefix" or (self.mode == "wildcard" and term.endswith("*")):
             start = term.removesuffix("*") if self.mode == "wildcard" else term
             return [n for n, text in enumerate(self._lower) if text.startswith(start)]
         return [n for n, text in enumerate(self._lower) if text == term]
+
+    def _with_words(self, words: list[str]) -> set[int]:
+        signs = self.mode == "any word" or self.negates
+        banned = [word for word in words if signs and word[0] == "-"]
+        sets = [self._with_word(word) for word in words if word not in banned]
+        if sets:
+            found = set.union(*sets) if self.mode == "any word" else set.intersection(*sets)
+        else:
+            found = set(range(len(self.texts) * self.negates))
+        return found.difference(*map(self._with_word, banned))
+
+    def _with_word(self, word: str) -> set[int]:
+        start = fold(word)
+        if self.truncates and start and word.endswith("*"):
+            return {n for w, rows in self._postings.items() if w.startswith(start) for n in rows}
+        return self._postings.get(start, set())
 
     @cached_property
     def _lower(self) -> list[str]:

@@ -18,7 +18,7 @@ from deepcrawl.probing.model import Ending
 from deepcrawl.probing.operators import Operators, OperatorTrial, length_of
 from deepcrawl.probing.region import Drain, Gap, Region
 from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.vocabulary import Kind, Vocabulary, words_in
+from deepcrawl.probing.vocabulary import Vocabulary, words_in
 from deepcrawl.probing.walk import Appetite, Walk, first_pages
 from deepcrawl.probing.words import known, length_in, starters, wording
 from deepcrawl.results.model import Answer, Row
@@ -67,14 +67,17 @@ class KeywordSearch:
     _recent: deque[int] = field(default_factory=deque)  # new rows of the latest requests
     _blanks: Counter[str] = field(default_factory=Counter)  # a column's words that found nothing
     _searched: set[str] = field(default_factory=set)  # columns whose words have found rows
-    _halves: list[tuple[Kind, list[str]]] = field(default_factory=list)  # of capped queries
+    _unfinished: list[list[str]] = field(default_factory=list)  # words known to have more rows
     _abandoned: list[str] = field(default_factory=list)
     _requests: int = 0
+    _negates: bool = False  # it finds the rows that lack a word
     _operators: Operators = field(default_factory=Operators)
     _faults: dict[Gap, None] = field(default_factory=dict)
 
     async def run(self, opening: Walk) -> list[Gap]:
         self._words = self._first_words(opening)
+        opener = "".join(dict(opening.query.values).get(self.axis.key, ()))
+        self._unfinished += [[opener]] if opening.declined and opener.isalpha() else []
         if self.matching.mode is Mode.WORD_PREFIX and not self.matching.wildcard:
             self._take_starts(self.survey.least_length(self.axis), "")
         if self.matching.mode is not Mode.SUBSTRING and (pair := await self._two_small_words()):
@@ -86,6 +89,9 @@ class KeywordSearch:
         # Queries that run side by side cannot leave out each other's rows.
         lanes = 1 if self._operators.without else _LANES
         await self.survey.agenda.each(range(lanes), self._search_on, width=lanes)
+        if self._negates and (emptied := list(self._words.cover(()))):
+            rest = self._operators.phrase([self._operators.all_but(emptied[0])], emptied[1:])
+            await self._ask(rest, None)
         await self.survey.agenda.each(self._abandoned, self._finish_word, width=_LANES)
         reason = f"{self.axis.label} can only be searched word by word, which proves nothing"
         return [Gap(reason, self._unseen()), *self._faults]
@@ -100,7 +106,7 @@ class KeywordSearch:
                 continue
             walk = await self._ask(word, first_pages(_SMALL_WORD_PAGES))
             if walk.declined:
-                self._words.offer("a trial", [word], hope=len(walk.ids), again=True)
+                self._unfinished.append([word])
             elif self._note_end(walk, [word]):
                 small[word] = set(walk.ids)
                 own = {w: rows - self.survey.prober.pinned.ids for w, rows in small.items()}
@@ -118,8 +124,9 @@ class KeywordSearch:
         walk = await self._ask(text, lambda walk: ones.isdisjoint(walk.ids), trial=True)
         if walk.declined or not ones.isdisjoint(walk.ids) or len(walk.ids) <= len(others):
             return False
+        self._negates = True
+        self._note_end(walk, [])
         if not self._seen <= {*ones, *walk.ids, *pinned}:
-            self._note_end(walk, [])
             return False
         if await self.drain(self.region.narrowed({self.axis.key: (text,)}, self.axis)):
             return False
@@ -135,7 +142,8 @@ class KeywordSearch:
             if walk.matches > len(pair[word]) and length < len(word):
                 plain = await self._ask(word[:length], first_pages(1), trial=True)
                 if not plain.mirrors(walk):
-                    return self._take_starts(length, "*")
+                    self._take_starts(length, "*")
+                    break
 
     def _take_starts(self, length: int, wildcard: str) -> None:
         self._words.take_starts(length, wildcard)
@@ -162,7 +170,7 @@ class KeywordSearch:
         tally = self.region.tallies[-1] if self.region.tallies else None
         if self.region.moot or (tally and tally.met):
             return True
-        patience = max(_LEAST_PATIENCE, self._requests // 5) * (3 if tally and tally.short else 1)
+        patience = max(_LEAST_PATIENCE, self._requests // 4) * (3 if tally and tally.short else 1)
         patience //= 2 if self._operators.either else 1
         while len(self._recent) > patience:
             self._recent.popleft()
@@ -175,34 +183,36 @@ class KeywordSearch:
     async def _search_next(self) -> bool:
         if self._done():
             return False
-        halved = bool(self._halves)
-        taken = self._halves.pop() if halved else self._words.take(self._room())
-        if taken is None:
+        if self._unfinished:
+            # Their unseen rows come after the known ones, so dry pages mean nothing.
+            await self._search(self._unfinished.pop(), to_the_end=True)
+            self._recent.clear()
+            return True
+        if (taken := self._words.take(self._room())) is None:
             return False
         kind, words = taken
-        typed = [self.matching.typed(word, 0) for word in words]
-        text = self._operators.phrase(typed, self._words.cover(words))
-        plain = text == typed[0]
-        excluding = text != self._operators.phrase(typed)
-        held = 0 if excluding else self._words.known_rows(words)
-        appetite = _appetite(held, _DRY_PAGES if plain else _DRY_PAGES_OF_MANY)
-        # What a cap hid comes after the rows that it showed, so dry pages of a half mean nothing.
-        walk = await self._ask(text, None if halved else appetite)
-        if halved:
-            self._recent.clear()
+        walk = await self._search(words)
         self._words.paid(kind, sum(walk.fresh), len(walk.lengths) or 1)
-        if walk.declined:
-            self._abandoned.append(text)
         if walk.ids:
             self._searched.add(kind[0])
-        elif kind[2] and plain and kind[0] not in self._searched:
+        elif kind[2] and kind[0] not in self._searched and not self._operators.without:
             self._blanks[kind[0]] += 1
             if self._blanks[kind[0]] >= _BLANKS_TO_FORGET:
                 self._words.forget(kind[0])
-        too_much = walk.answer is Answer.TOO_MANY or (bool(walk.ids) and not walk.declined)
-        if not self._note_end(walk, words) and too_much and len(words) > 1:
-            self._halves += [(kind, words[::2]), (kind, words[1::2])]
         return True
+
+    async def _search(self, words: list[str], *, to_the_end: bool = False) -> Walk:
+        typed = [self.matching.typed(word, 0) for word in words]
+        text = self._operators.phrase(typed, self._words.cover(words))
+        held = self._words.known_rows(words) if text == self._operators.phrase(typed) else 0
+        patience = _DRY_PAGES if len(words) == 1 else _DRY_PAGES_OF_MANY
+        walk = await self._ask(text, None if to_the_end else _appetite(held, patience))
+        too_much = walk.answer is Answer.TOO_MANY or bool(walk.ids)
+        if walk.declined:
+            self._abandoned.append(text)
+        elif not self._note_end(walk, words) and too_much and len(words) > 1:
+            self._unfinished += [words[::2], words[1::2]]
+        return walk
 
     def _note_end(self, walk: Walk, words: list[str]) -> bool:
         """Whether the walk showed all the rows of its words."""
@@ -267,7 +277,7 @@ class KeywordSearch:
         """The rows that the pace of the latest requests would still bring, were it to last."""
         if self.region.tallies and (short := self.region.tallies[-1].short) is not None:
             return short
-        if self._words.has_emptied_starts(_INITIALS):
+        if self._words.has_emptied_starts(ascii_lowercase):
             return 0
         latest = list(self._recent)[-max(len(self._recent) // 3, 1) :] or [0]
         return round((sum(latest) + 0.25) / len(latest) * self._requests / 4)

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]{3,}")
 _MOST_WORDS = 300_000
 _ROWS_TO_COVER = 3000
+_COVERS = 8
 _MEMORY = 0.8  # the weight of a kind's past against its latest query
 
 Kind = tuple[str, str, int]  # where a word was met, its shape, and its order of magnitude
@@ -80,6 +81,8 @@ class Vocabulary:
         terms = {term: c for c in reversed(columns) for term in self._terms(row.get(c, ""))}
         self._rows += 1
         for (term, shape), column in terms.items():
+            # A new row with an emptied word shows it in a place that the box does not search.
+            self._emptied.pop(term, None)
             if self._rows <= _ROWS_TO_COVER:
                 self._holders.setdefault(term, set()).add(self._rows)
             if term not in self.frequency and len(self.frequency) >= _MOST_WORDS:
@@ -162,17 +165,13 @@ class Vocabulary:
     def cover(self, wanted: Sequence[str]) -> Iterator[str]:
         """The emptied words that shut out the most known rows, first of those with `wanted`."""
         unused = {word: self._holders[word] for word in self._emptied if word in self._holders}
-        matched = self._holding(wanted)
-        rest = set(range(1, min(self._rows, _ROWS_TO_COVER) + 1)) - matched
-        for rows in (matched, rest):
-            heap = [(-len(holders & rows), word) for word, holders in unused.items()]
-            heapify(heap)
-            while heap and rows:
-                word = heappop(heap)[1]
-                gain = len(unused[word] & rows)
-                if heap and gain < -heap[0][0]:
-                    heappush(heap, (-gain, word))
-                elif gain:
+        every = set(range(1, min(self._rows, _ROWS_TO_COVER) + 1))
+        # A word may stand where the box does not search, so rows are covered again and again.
+        for _ in range(_COVERS):
+            matched = self._holding(wanted)
+            rest = every - matched
+            for rows in (matched, rest):
+                for word in _greedy_cover(unused, rows):
                     matched -= unused[word]
                     rest -= unused.pop(word)
                     yield word
@@ -185,3 +184,16 @@ class Vocabulary:
         shelf = self._shelves[kind]
         shelf.rows = shelf.rows * _MEMORY + rows
         shelf.requests += requests if not rows else requests - shelf.requests * (1 - _MEMORY)
+
+
+def _greedy_cover(holders: dict[str, set[int]], rows: set[int]) -> Iterator[str]:
+    """The word with the most of the rows, each time. The caller takes its rows away."""
+    heap = [(-len(held & rows), word) for word, held in holders.items()]
+    heapify(heap)
+    while heap and rows:
+        word = heappop(heap)[1]
+        gain = len(holders[word] & rows)
+        if heap and gain < -heap[0][0]:
+            heappush(heap, (-gain, word))
+        elif gain:
+            yield word

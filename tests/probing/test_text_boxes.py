@@ -94,7 +94,38 @@ def test_words_from_the_records_empty_a_catalogue(harvest, totals):
 def test_or_and_not_make_it_cheaper(harvest):
     crawl = harvest(catalogue("any word"))
     assert crawl.missing == []
-    assert crawl.site.requests < 2.5 * SIZE / 10
+    assert crawl.site.requests < 1.5 * SIZE / 10
+
+
+@pytest.mark.parametrize("longest", [100, 300])
+def test_a_box_that_cuts_a_long_text_short_gets_shorter_ones(harvest, longest):
+    site = catalogue("any word")
+    site.facets[0].longest = longest
+    crawl = harvest(site)
+    assert crawl.missing == []
+    assert sum(len(query.get("keywords", "")) > longest for query in crawl.queries) <= 3
+
+
+def test_truncation_asks_for_every_initial_at_once(harvest):
+    site = catalogue("any word")
+    site.facets[0].truncates, site.facets[0].least = True, 1
+    crawl = harvest(site)
+    assert (crawl.missing, crawl.verdict.missing) == ([], 0)
+    assert crawl.site.requests < SIZE / 10 + 30
+
+
+@pytest.mark.parametrize("cap", [None, 500])
+def test_a_word_and_its_negation_prove_a_catalogue_whole_unless_capped(harvest, cap):
+    site = catalogue(cap=cap, cap_style="silent", totals="none")
+    site.facets[0].negates = True
+    crawl = harvest(site)
+    assert len(crawl.missing) <= (SIZE / 100 if cap else 0)
+    assert crawl.verdict.status is (Status.PARTIAL if cap else Status.COMPLETE)
+    assert cap or crawl.site.requests < SIZE / 10 + 30
+
+
+def test_a_capped_box_is_given_fewer_words_at_once(harvest):
+    assert len(harvest(catalogue("any word", cap=100)).missing) <= SIZE / 100
 
 
 def test_words_stop_when_the_total_is_reached(harvest):
