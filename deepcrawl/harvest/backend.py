@@ -54,6 +54,8 @@ class Backend:
         for call in reversed(calls):
             if self.decoder is None or not self.serves(Message.of(call.sent)):
                 continue
+            if rows and isinstance(self.decoder, Fragments):
+                self.decoder.place(call.text, results.page.document)
             count = self.decoder.count(call.text)
             if bool(count) != bool(rows):
                 continue

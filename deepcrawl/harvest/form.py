@@ -119,6 +119,8 @@ class FormHarvest:
         verdict = planner.verdict(stopped)
         if stopped and verdict.status is not Status.COMPLETE and stopped not in verdict.reason:
             verdict = replace(verdict, reason=stopped)
+        if verdict.faulty and queries.last_loss not in verdict.reason:
+            verdict = replace(verdict, reason=f"{verdict.reason} ({queries.last_loss})")
         if queries.refusal and not queries.rows_seen:
             return Verdict(Status.FAILED, queries.refusal, faulty=True)
         if queries.refusal and verdict.status is not Status.COMPLETE:

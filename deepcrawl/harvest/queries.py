@@ -46,6 +46,7 @@ class Queries:
         self.key: Key | None = None
         self.rows_seen = 0
         self.refusal = ""  # why the site may not, or will not, be asked any more
+        self.last_loss = ""  # why the latest page was lost
         self.on_trial = False  # an earlier form gave all its rows, and this may show the same
         self._context = context
         self._site = site
@@ -109,6 +110,7 @@ class Queries:
         except FetchError as error:
             ending, detail = Ending.FAILED, str(error)
             self._lost += 1
+            self.last_loss = detail
             if isinstance(error, BlockedError | RefusedError) or self._lost >= _LOST_IN_A_ROW:
                 self.refusal = detail
         logger.debug(

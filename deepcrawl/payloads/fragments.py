@@ -23,27 +23,33 @@ Read = Callable[[Document], Listing]
 
 
 class Fragments:
-    def __init__(
-        self, pointer: Pointer | None, shell: tuple[str, str], url: str, read: Read
-    ) -> None:
+    def __init__(self, pointer: Pointer | None, url: str, read: Read) -> None:
         self.proven = False
         self.notes: list[str] = []
         self._pointer = pointer  # of the HTML, if it comes inside JSON
-        self._shell = shell
+        # By the fragment's first tag: a search may bring a table, and "load more" only its rows.
+        self._shells: dict[str, tuple[str, str]] = {}
         self._url = url
         self._read = read
         self._matches = 0
 
     @classmethod
     def find(cls, payload: str, page: Document, read: Read) -> Fragments | None:
-        pointer, html = None, payload
+        pointer = None
         if (data := as_json(payload)) is not None:
             texts = [(p, v) for p, v in leaves(data) if isinstance(v, str) and "</" in v]
             if not texts:
                 return None
-            pointer, html = max(texts, key=lambda leaf: len(leaf[1]))
-        shell = _shell_around(html, page)
-        return cls(pointer, shell, page.url, read) if shell else None
+            pointer = max(texts, key=lambda leaf: len(leaf[1]))[0]
+        fragments = cls(pointer, page.url, read)
+        fragments.place(payload, page)
+        return fragments if fragments._shells else None
+
+    def place(self, payload: str, page: Document) -> None:
+        """Note where the page shows a fragment of this kind."""
+        html = self._html(payload) or ""
+        if (tag := _first_tag(html)) not in self._shells and (shell := _shell_around(html, page)):
+            self._shells[tag] = shell
 
     def count(self, payload: str) -> int:
         return len(self.decode(payload).listing.rows)
@@ -58,29 +64,37 @@ class Fragments:
         return Decoded(shown)
 
     def decode(self, payload: str) -> Decoded:
-        html = payload if self._pointer is None else at(as_json(payload), self._pointer)
-        if not isinstance(html, str):
+        if (html := self._html(payload)) is None:
             return Decoded(Listing(Answer.UNREADABLE))
         text = _TAG.sub(" ", html)
         if not text.strip():
             return Decoded(Listing(Answer.NONE))
-        listing = self._read(parse(html.join(self._shell), self._url))
+        shell = self._shells.get(_first_tag(html)) or next(iter(self._shells.values()))
+        listing = self._read(parse(html.join(shell), self._url))
         # What the shell says is about the query that it was taken from.
         if listing.total and str(listing.total.count) not in re.sub(r"[,.\s\xa0]", "", text):
             listing = replace(listing, total=None)
         return Decoded(listing)
 
+    def _html(self, payload: str) -> str | None:
+        html = payload if self._pointer is None else at(as_json(payload), self._pointer)
+        return html if isinstance(html, str) else None
+
+
+def _first_tag(html: str) -> str:
+    return found[1].lower() if (found := _FIRST_TAG.search(html)) else ""
+
 
 def _shell_around(html: str, page: Document) -> tuple[str, str] | None:
     """The page's HTML before and after the place where the fragment shows."""
-    if (first := _FIRST_TAG.search(html)) is None:
+    if not (first := _first_tag(html)):
         return None
-    if first[1].lower() in ("html", "head", "body"):
+    if first in ("html", "head", "body"):
         return "", ""
-    in_table = first[1].lower() in _IN_TABLE
+    in_table = first in _IN_TABLE
     holder = parse(f"<table>{html}" if in_table else f"<body>{html}", page.url).root.find("body")
     if holder is not None and in_table:
-        holder = holder.find("table/tbody" if first[1].lower() == "tr" else "table")
+        holder = holder.find("table/tbody" if first == "tr" else "table")
     if holder is None or not len(holder):
         return None
     largest = max(holder, key=lambda piece: len(_text(piece)))

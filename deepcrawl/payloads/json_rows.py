@@ -222,9 +222,10 @@ def _aligned(items: Sequence[Item], rows: Sequence[Row]) -> list[int] | None:
     if not items:
         return None
     first = max(range(len(items)), key=lambda position: likeness(position, texts[0]))
-    for start in dict.fromkeys((0, first)):
-        order = list(range(start, start + len(rows)))
-        if order[-1] < len(items) and all(
+    runs = [range(s, s + len(rows)) for s in {0, first} if s + len(rows) <= len(items)]
+    if runs:
+        order = list(max(runs, key=lambda run: (sum(map(likeness, run, texts)), -run.start)))
+        if all(
             likeness(p, text) >= max(likeness(order[0], text), likeness(order[-1], text), 1e-9)
             for p, text in zip(order, texts, strict=True)
         ):

@@ -30,7 +30,7 @@ def test_a_misspelt_argument(refused):
 
 
 def test_a_subject_with_no_sample_site(refused):
-    assert "-a url=URL" in refused(domain="books")
+    assert "-a url=URL" in refused(domain="real_estate")
 
 
 def test_an_unreachable_address(refused):
