@@ -17,6 +17,7 @@ COMMANDS = {
     "inspect": "show the forms, records and next link of pages, submitting nothing",
     "login": "log in to a site in a visible browser, and save the session for -a login=",
     "train": "fit the models that understand forms to your own labelled pages",
+    "wrapper": "print what the forms spider learned about a site as an OXPath wrapper",
 }
 _USAGE = """\
 usage: deepcrawl COMMAND [options]

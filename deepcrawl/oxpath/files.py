@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 import math
+import re
 import tomllib
 from collections.abc import Iterator
+from datetime import date
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from deepcrawl.errors import InputError
 from deepcrawl.oxpath.language.binding import Value
+from deepcrawl.wishes.files import MOST_BYTES, load_wishes
 
 MOST_ROWS = 1_000_000
-_MOST_VALUE_BYTES = 20_000_000
+_PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:](.*)", re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
 Row = dict[str, Value]
 
@@ -38,37 +40,24 @@ def read_text(path: str | Path, what: str, most_bytes: int) -> str:
 
 
 def read_rows(path: str) -> list[Row]:
-    """Values are taken as written, and a row of empty cells is a row."""
-    text = read_text(path, "values file", _MOST_VALUE_BYTES)
     readers = {
         ".toml": _combinations,
         ".jsonl": _lines,
         ".json": _array,
         ".properties": _properties,
     }
-    try:
-        rows = list(readers.get(Path(path).suffix.lower(), _table)(text))
-    except (ValueError, csv.Error, RecursionError) as error:
-        raise InputError(f"The values file {path} is wrong: {error}.") from None
+    rows: list[Row]
+    if reader := readers.get(Path(path).suffix.lower()):
+        try:
+            rows = list(reader(read_text(path, "values file", MOST_BYTES)))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"The values file {path} is wrong: {error}.") from None
+    else:
+        table = load_wishes(path, date.today())
+        rows = [dict(zip(table.header, cells, strict=True)) for cells in table.rows]
     if not rows:
         raise InputError(f"The values file {path} has no row of values.")
     return rows
-
-
-def _table(text: str) -> Iterator[Row]:
-    heading = text.lstrip().partition("\n")[0]
-    delimiter = max(",;\t", key=heading.count)
-    reader = csv.reader(
-        io.StringIO(text.lstrip("\n"), newline=""), delimiter=delimiter, strict=True
-    )
-    names = [name.strip() for name in next(reader, ())]
-    if len(set(names) - {""}) < len(names) - names.count(""):
-        raise ValueError("two columns have the same name")
-    for cells in filter(None, reader):
-        if any(cells[len(names) :]):
-            raise ValueError(f"line {reader.line_num} has more cells than there are headings")
-        padded = zip(names, cells + [""] * len(names), strict=False)
-        yield {name: cell for name, cell in padded if name}
 
 
 def _lines(text: str) -> Iterator[Row]:
@@ -89,8 +78,13 @@ def _combinations(text: str) -> Iterator[Row]:
 
 def _properties(text: str) -> Iterator[Row]:
     """The file that goes with a published template."""
-    lines = (line.strip().partition("=") for line in text.split("\n"))
-    yield {name.strip(): v.strip() for name, is_set, v in lines if is_set and name[:1] not in "#!"}
+    yield {name: _ESCAPE.sub(_unescaped, value.strip()) for name, value in _PROPERTY.findall(text)}
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return (
+        chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], escape[2])
+    )
 
 
 def _row(row: Any) -> Row:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -16,8 +17,11 @@ from deepcrawl.navigation.urls import host_of, without_secrets
 from deepcrawl.oxpath.browsing.navigator import Browser
 from deepcrawl.oxpath.files import Row, read_rows
 from deepcrawl.oxpath.language import tree
+from deepcrawl.oxpath.language.binding import only_fills
 from deepcrawl.oxpath.language.errors import WrapperError
 from deepcrawl.oxpath.wrapper import Wrapper
+
+logger = logging.getLogger(__name__)
 
 OPTIONS = (
     *("wrapper", "expr", "values", "browser", "allow", "ca", "login"),
@@ -109,10 +113,15 @@ def _completed(table: list[Row], shared: Row, wrapper: Wrapper, is_file: bool) -
     by_words = {fold(variable): variable for variable in wrapper.variables}
     columns = dict.fromkeys(name for row in table for name in row)
     names = {c: c if c in wrapper.variables else by_words.get(fold(c), c) for c in columns}
+    # A field may be one that no row sets, unless its column could be there under a wrong name.
+    is_sparse = is_file and set(names.values()) <= set(wrapper.variables)
     for variable in wrapper.variables:
-        if variable not in shared and variable not in names.values():
+        if variable in shared or variable in names.values():
+            continue
+        if not (is_sparse and only_fills(wrapper.tree, variable)):
             how = "Name a column so, or add" if is_file else "Add"
             raise InputError(f"The variable '{variable}' has no value. {how} -a {variable}=VALUE")
+        logger.warning("No row has a value for $%s, so its field is left as it is.", variable)
     blank: Row = dict.fromkeys(wrapper.variables, "")
     for row in table:
         own = {names[column]: value for column, value in row.items()}

@@ -29,6 +29,14 @@ def variables(expression: tree.Expression) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
+def only_fills(expression: tree.Expression, name: str) -> bool:
+    """Whether the variable is used only as `{$name}`."""
+    nodes, variable = list(tree.descendants(expression)), tree.Variable(name)
+    filled = sum(isinstance(node, tree.Action) and node.what == variable for node in nodes)
+    templates = any(node == tree.Template(name) or name in _templates(node) for node in nodes)
+    return filled == nodes.count(variable) and not templates
+
+
 def _templates(node: tree.Node) -> list[str]:
     texts = (value for _, value in tree.parts(node) if isinstance(value, str))
     return [name for text in texts for name in _TEMPLATE.findall(text)]

@@ -1,0 +1,78 @@
+"""deepcrawl wrapper: what the `forms` spider learned about a form, as an OXPath wrapper."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from deepcrawl.errors import DeepcrawlError
+from deepcrawl.feeds.storage import check_writable
+from deepcrawl.navigation.site import Site
+from deepcrawl.oxpath.authoring.generation import Generator
+from deepcrawl.oxpath.authoring.learned import Learned, learned_about
+from deepcrawl.oxpath.process import crawl_command
+from deepcrawl.store.database import DEFAULT_DIR
+
+_REQUESTS_TO_LEARN = 150
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", help="the site, or the page of its form")
+    parser.add_argument("--form", default="", metavar="ID", help="which form, if it has several")
+    parser.add_argument(
+        "--values",
+        type=Path,
+        metavar="FILE.jsonl",
+        help="write the spider's queries, for -a values=",
+    )
+    parser.add_argument(
+        "--dir", type=Path, default=Path(DEFAULT_DIR), help="the crawl's DEEPCRAWL_DIR"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.values:
+        if args.values.suffix.lower() != ".jsonl":
+            raise DeepcrawlError(
+                f"--values writes JSON lines, so {args.values} must end in .jsonl."
+            )
+        check_writable(args.values, "values file")
+    site, folder = Site.parse(args.url), args.dir.expanduser()
+    learned = learned_about(site, folder, args.form) or _learn(args.url, folder, args.form)
+    with TemporaryDirectory() as scratch:  # example pages are no run of the user's
+        generated = Generator(learned, {"DEEPCRAWL_DIR": scratch}).generate()
+    print(generated.text, end="")
+    if args.values:
+        lines = (f"{json.dumps(row, ensure_ascii=False)}\n" for row in generated.rows)
+        args.values.parent.mkdir(parents=True, exist_ok=True)
+        args.values.write_text("".join(lines), encoding="utf-8")
+    _say(f"Form {learned.recipe.id}, checked on {generated.checked:,} records.")
+    for doubt in generated.doubts:
+        _say(f"Check by hand: {doubt}.")
+    if learned.other_forms:
+        _say(f"--form takes the site's other forms: {', '.join(learned.other_forms)}.")
+    pairs = {"wrapper": "FILE", **learned.access}
+    pairs |= {"values": str(args.values)} if args.values else generated.rows[0]
+    flags = " ".join(f"-a {shlex.quote(f'{name}={value}')}" for name, value in pairs.items())
+    _say(f"Save it, then: deepcrawl crawl oxpath {flags} -O out.jsonl")
+    return 0
+
+
+def _learn(url: str, folder: Path, form: str) -> Learned:
+    site = Site.parse(url)
+    _say(f"The store knows no form of {site.name}, so a short crawl comes first.")
+    arguments = {"url": url, "max_requests": _REQUESTS_TO_LEARN} | ({"form": form} if form else {})
+    command = crawl_command("forms", arguments, {"DEEPCRAWL_DIR": folder})
+    subprocess.run(command, stdout=sys.stderr, check=False)
+    if learned := learned_about(site, folder, form):
+        return learned
+    raise DeepcrawlError(f"No form of {site.name} gave records, so there is no wrapper to write.")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Writing wrappers from examples: for `deepcrawl wrapper` and `deepcrawl record`."""
