@@ -58,6 +58,7 @@ class RenderMiddleware:
                 return response
             async with tab.watched():
                 request.meta["snapshot"] = await take_snapshot(tab.page)
+                request.meta["page_date"] = await tab.today()
             html = (await tab.html()).encode(errors="replace")
             return HtmlResponse(tab.page.url, response.status, body=html, encoding="utf-8")
         finally:

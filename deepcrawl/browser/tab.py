@@ -6,6 +6,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from datetime import date
 from typing import Any
 
 from playwright.async_api import Browser, Dialog, Error, Frame, Page
@@ -24,6 +25,7 @@ _PATIENCE = 15_000  # ms for a page that shows no answer while something still r
 _HORIZON = 1_200  # ms: a longer timer hides a toast or gives up on a request
 _HUNG = 120.0
 _MAX_HOPS = 10
+_TODAY = "(now => [now.getFullYear(), now.getMonth(), now.getDate()])(new Date())"
 _LEFT = ("context was destroyed", "was detached", "navigat", "__deepcrawl is not a function")
 
 Gesture = Callable[[Frame], Awaitable[None]]  # an action that the caller does itself
@@ -116,6 +118,13 @@ class Tab:
     async def html(self) -> str:
         async with self.watched():
             return await self.frame.content()
+
+    async def today(self) -> date | None:
+        """The day by the page's own clock, which its calendars go by."""
+        with suppress(Error, ValueError, TypeError):
+            year, month, day = await self.frame.evaluate(_TODAY)
+            return date(year, month + 1, day)
+        return None
 
     async def close(self) -> None:
         await self.page.context.close()

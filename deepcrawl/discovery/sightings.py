@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from datetime import date
 from hashlib import blake2b
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ class Sighting:
     url: str
     form: Form
     page_text: str
+    today: date | None = None  # by the page's own clock
     pages: set[str] = field(default_factory=set)  # the paths of all the pages that show it
 
     @property

@@ -134,11 +134,11 @@ class Explorer:
             response = await self._runtime.fetcher.render(self._site, url)
         assert isinstance(response, TextResponse)
         document = parse(response.text, response.url)
-        met = []
+        text, met = shown(document.root)[:_TEXT_KEPT], []
         for form in response.meta["forms"]:
             if form.fields:
                 name = form_id(self._site.name, form, response.url)
-                sighting = Sighting(name, url, form, shown(document.root)[:_TEXT_KEPT])
+                sighting = Sighting(name, url, form, text, response.meta["page_date"])
                 met.append(self.sightings.setdefault(name, sighting))
                 met[-1].pages.add(path_of(response.url))
         return document, met

@@ -49,6 +49,9 @@ class FormHarvest:
     async def planner(self, home_text: str, from_seed: bool) -> Planner:
         await self._read_widgets()
         form, scope = self._recipe.form, self._context.job.scope
+        # A day's difference is only the run passing midnight.
+        if (today := self._sighting.today) and abs((today - scope.today).days) > 1:
+            scope = replace(scope, today=today)
         if from_seed:
             scope = replace(scope, fixed=seed_filters(form, self._site.url))
         return Planner(form, self._profile, scope, f"{self._sighting.page_text} {home_text}")
