@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from datetime import timedelta
 from itertools import zip_longest
 
 from deepcrawl.lexicon import fold
-from deepcrawl.probing.axes import Axis, Choice, DateRange, Day
+from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, Day, Text
 from deepcrawl.probing.dateformat import settle_pattern
+from deepcrawl.probing.keywords import seed_words
 from deepcrawl.probing.options import Options
 from deepcrawl.probing.periods import day_settings, range_settings
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.region import Region
 from deepcrawl.probing.rulers import DateRuler
 from deepcrawl.probing.survey import Survey
+from deepcrawl.probing.vocabulary import words_in
 from deepcrawl.probing.walk import first_pages
 
 _MOST_OPTIONS = 10
 _SHORT_LIST = 8
+_FEW_ROWS = 60
+_MOST_WORDS = 12
 
 
 async def hiding_axis(survey: Survey, options: Options, region: Region) -> Axis | None:
@@ -28,6 +33,7 @@ async def hiding_axis(survey: Survey, options: Options, region: Region) -> Axis 
         found = prober.found
         await prober.ask(region.settings | settings, region.marks, first_pages(1))
         if prober.found > found:
+            survey.blank_hides.add(axis)
             return axis
     return None
 
@@ -49,9 +55,29 @@ async def _trials(
         elif isinstance(axis, DateRange) and not any(map(any, held)):
             for settings in await _earlier(survey, axis, region):
                 yield axis, settings
+        elif isinstance(axis, Text) and axis.content in (Content.WORDS, Content.NAME):
+            for word in _likely_words(survey, axis, region):
+                yield axis, {axis.key: (word,)}
     in_turn = [trial for turn in zip_longest(*lists) for trial in turn if trial]
     for axis, value in in_turn[:_MOST_OPTIONS]:
         yield axis, {axis.key: (value,)}
+
+
+def _likely_words(survey: Survey, axis: Text, region: Region) -> list[str]:
+    """An empty box may show only the latest few, and a wildcard may be taken for a character."""
+    prober, boxes = survey.prober, [a for a in region.axes if isinstance(a, Text)]
+    few = prober.found <= _FEW_ROWS
+    if not (few or any(region.settings.get(axis.key, ())) or len(survey.space.axes) == 1):
+        return []
+    columns = prober.columns_like(axis.label) or prober.text_columns()
+    texts = (" ".join(row.get(column, "") for column in columns) for row in prober.sample)
+    counts = Counter(word for text in texts for word in dict.fromkeys(words_in(text)))
+    # A word of every row is likelier to be a caption than one that the box searches.
+    shown = sorted(counts, key=lambda w: (counts[w] == len(prober.sample), -counts[w]))
+    sources = [filter(str.isalpha, shown), *seed_words(survey, axis).values()]
+    mixed = (word for turn in zip_longest(*sources[:3]) for word in turn if word)
+    usable = dict.fromkeys(w for w in mixed if len(w) >= max(survey.least_length(axis), 2))
+    return list(usable)[: max((_MOST_WORDS if few else _MOST_WORDS // 3) // len(boxes), 1)]
 
 
 async def _unseen(survey: Survey, options: Options, axis: Choice, region: Region) -> list[str]:

@@ -126,7 +126,7 @@ class Opener:
     async def _try(self, rung: Rung) -> Opening | None:
         """One turn: the rung's next values, in each style that has not been refused."""
         turn, rung.turns = rung.turns, rung.turns + 1
-        waiting, tried = list(rung.styles), set()
+        waiting, tried, taken = list(rung.styles), set(), []
         while waiting:
             if (style := waiting.pop(0)) in tried or style not in rung.styles:
                 continue
@@ -146,8 +146,12 @@ class Opener:
             if not self._fallback or len(rung.axes) < len(self._fallback.axes):
                 self._fallback = Opening(rung.axes, draft, walk, style)
             rung.accepted = rung.accepted or style
+            taken.append(style)
             # A shorter span cannot help where this one was taken.
             waiting = [other for other in waiting if other.span == style.span]
+        if len(taken) == 1 < len({style.pattern for style in tried}) and not taken[0].sure:
+            # The one pattern that was not refused can now be tried on the days that matter.
+            rung.styles.insert(0, replace(taken[0], sure=True))
         return None
 
     async def _ask(self, draft: Draft) -> Walk:
@@ -188,9 +192,17 @@ class Opener:
         if rung.turns >= patience and rung.accepted != style:
             rung.styles.remove(style)
         if self._follow_hint(rung, message) and not self._mentioned(message, rung.axes):
-            rung.turns = max(rung.turns, _FIRST_TURNS)
+            rung.turns = max(rung.turns, _TURNS_OF_GUESSES)
+            return []
+        if rung.turns == 1 and self._lacks_place(rung) and not known("date").within(message):
+            rung.turns = _FIRST_TURNS
             return []
         return [*told, *waiting]
+
+    def _lacks_place(self, rung: Rung) -> bool:
+        """A journey with no origin is likelier to be refused for that than for its date."""
+        dated = any(isinstance(axis, Day) for axis in rung.axes)
+        return dated and any(is_place(axis) and axis not in rung.axes for axis in self._spare())
 
     def _styles_told(self, rung: Rung, style: Style, message: str) -> list[Style]:
         told = [style]

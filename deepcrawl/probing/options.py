@@ -1,28 +1,14 @@
-"""What a field offers once others are set: dependent lists, and a box's suggestions."""
+"""What a list offers once others are set."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from dataclasses import dataclass
-from string import ascii_lowercase
-
-from deepcrawl.lexicon import fold
-from deepcrawl.probing.axes import Choice, Text
+from deepcrawl.probing.axes import Choice
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.space import real_options
 from deepcrawl.probing.survey import Survey
-from deepcrawl.schema.model import DataType, Option
+from deepcrawl.schema.model import Option
 
 _LOOKS_TO_TRUST = 2
-_MOST_LOOKS = 130
-_CODE = re.compile(r"\(([A-Z0-9]{3,4})\)|^([A-Z]{3})\b(?= *[-–,:])")
-
-
-@dataclass(frozen=True, slots=True)
-class Suggestions:
-    values: tuple[str, ...]
-    whole: bool  # the box has no others
 
 
 class Options:
@@ -64,57 +50,3 @@ class Options:
         return [
             p for p in earlier if settings.get(p.key, p.fields[0].default) != p.fields[0].default
         ]
-
-    async def suggested(self, axis: Text) -> Suggestions:
-        """What the box itself offers as one types. Boxes for the same values share one answer."""
-        if listed := axis.fields[0].options:
-            return Suggestions(tuple(option.value for option in listed), whole=True)
-        if axis.fields[0].data_type is not DataType.TEXT or not any(
-            map(str.isalpha, "".join(axis.values[:1]))
-        ):
-            return Suggestions((), whole=False)
-        name = ("suggestions", axis.concept.type if axis.concept else axis.key)
-        return await self._survey.agenda.once(name, lambda: self._sweep_suggestions(axis))
-
-    async def _sweep_suggestions(self, axis: Text) -> Suggestions:
-        found: dict[str, None] = {}
-        sizes: dict[str, int] = {}
-        failed: list[str] = []
-
-        async def look(start: str) -> None:
-            shown = await self._survey.prober.look({axis.key: (start,)}, suggest=axis.key)
-            if shown is None:
-                failed.append(start)
-            options = (shown or {}).get(axis.key, ())
-            sizes[start] = len(options)
-            found.update(dict.fromkeys(filter(None, map(_to_type, options))))
-
-        starts = [fold(value) for value in axis.values]
-        each = self._survey.agenda.each
-        for start in dict.fromkeys(
-            ["a", "s", "l", "an", "san", *(start[:3] for start in starts[:2])]
-        ):
-            if not found:
-                await look(start)
-        length = min((len(start) for start, size in sizes.items() if size), default=0)
-        if length == 1:
-            await each(ascii_lowercase, look)
-            # Lists of the greatest length may have been cut short there.
-            most, times = max(Counter(sizes.values()).items())
-            limit = most if most >= 5 and (times > 2 or most % 5 == 0 or most in (6, 8)) else None
-            cut = [start for start in ascii_lowercase if sizes[start] == limit]
-            pairs = [start + letter for start in cut for letter in ascii_lowercase]
-            if len(pairs) > _MOST_LOOKS:
-                pairs = [start + letter for start in cut for letter in "aeiou"]
-            await each(pairs, look)
-            whole = len(pairs) == 26 * len(cut) and all(sizes[pair] != limit for pair in pairs)
-            return Suggestions(tuple(found), whole and not failed)
-        if length:
-            common = [a + b for a in "sbmcalpdhtrnkfgvw" for b in "aeoi"] if length == 2 else []
-            await each(dict.fromkeys([*(start[:length] for start in starts), *common]), look)
-        return Suggestions(tuple(found), whole=False)
-
-
-def _to_type(option: Option) -> str:
-    code = _CODE.search(option.text)
-    return (code[1] or code[2]) if code else option.text.strip()

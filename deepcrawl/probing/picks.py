@@ -15,6 +15,7 @@ from deepcrawl.probing.options import Options
 from deepcrawl.probing.periods import day_settings
 from deepcrawl.probing.prober import Marks, Settings
 from deepcrawl.probing.scope import Value
+from deepcrawl.probing.suggestions import suggested
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.wanted import Listed, option_for
 from deepcrawl.schema.model import Control
@@ -57,8 +58,8 @@ class Picks:
         ]
         return Marks(() if self.days_are_shown else draft.occasion, tuple(sorted(category)))
 
-    async def of(self, axis: Axis, draft: Draft) -> list[Draft]:
-        """Every way to add a list, a checkbox or a typed value to the draft."""
+    async def of(self, axis: Axis, draft: Draft, enough: int | None = None) -> list[Draft]:
+        """Every way to add a list, a checkbox or a typed value to the draft, or `enough`."""
         if isinstance(axis, Toggle):
             box = axis.fields[0]
             states = [(), (box.options[0].value,)]
@@ -70,11 +71,11 @@ class Picks:
             values = [o.value for o in sorted(options or (), key=lambda o: o.value not in default)]
         else:
             assert isinstance(axis, Text)
-            values = await self._typed(axis)
+            values = await self._typed(axis, enough)
         taken = self._ruled_out(axis, draft)
         return [draft.plus(axis, v, {axis.key: (v,)}) for v in values if fold(v) != taken]
 
-    async def _typed(self, axis: Text) -> list[str]:
+    async def _typed(self, axis: Text, enough: int | None) -> list[str]:
         if axis.content is Content.NAME:
             least = self._survey.least_length(axis)
             names = seed_words(self._survey, axis)["the language"]
@@ -83,15 +84,15 @@ class Picks:
             return [word for words in seed_words(self._survey, axis).values() for word in words][
                 :200
             ]
-        suggested = await self._options.suggested(axis)
-        self._survey.offered.update(suggested.values)
-        if suggested.whole:
+        offers = await suggested(self._survey, axis, enough)
+        self._survey.offered.update(offers.values)
+        if offers.whole:
             self._survey.covered[axis] = (
-                f"the {len(suggested.values)} values that {axis.label} suggests"
+                f"the {len(offers.values)} values that {axis.label} suggests"
             )
-            return list(suggested.values)
-        offered = f" {fold(' '.join(suggested.values))} "
-        return [*suggested.values, *(v for v in axis.values if f" {fold(v)} " not in offered)]
+            return list(offers.values)
+        offered = f" {fold(' '.join(offers.values))} "
+        return [*offers.values, *(v for v in axis.values if f" {fold(v)} " not in offered)]
 
     def _ruled_out(self, axis: Axis, draft: Draft) -> str | None:
         """The value of the sibling that this axis must differ from."""

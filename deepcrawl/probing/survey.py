@@ -23,6 +23,7 @@ class Survey:
     style: Style
     shortest: dict[str, int] = field(default_factory=dict)  # the least length, by text box
     useless: set[Axis] = field(default_factory=set)  # the site ignores them
+    blank_hides: set[Axis] = field(default_factory=set)  # and so may a wildcard in them
     covered: dict[object, str] = field(default_factory=dict)
     offered: set[str] = field(default_factory=set)  # typed values that the site itself suggested
     open_ended: bool = False

@@ -54,7 +54,7 @@ class Trials:
         draft, chance = Draft(base), Random(turn)
         several = sum(isinstance(axis, Choice | Text) for axis in axes) > 1
         for axis in axes:
-            pick = chance.randrange(turn + 2) if turn and several else turn
+            pick = chance.randrange(turn // 2 + 3) if turn and several else turn
             if (longer := await self._add(axis, draft, turn, pick)) is None:
                 return None
             draft = longer
@@ -74,13 +74,13 @@ class Trials:
         if isinstance(axis, Text) and axis.content is not Content.VALUE:
             terms = self._terms(axis)[turn : turn + 1]
             return draft.plus(axis, terms[0], {axis.key: (terms[0],)}) if terms else None
-        drafts = await self._picks.of(axis, draft)
+        drafts = await self._picks.of(axis, draft, enough=pick + 1 + len(draft.chosen))
         return drafts[pick % len(drafts)] if drafts else None
 
     def _terms(self, axis: Text) -> list[str]:
         """What to try in a box: wildcards, the starts of names, then words from every source."""
         least = self._survey.least_length(axis)
-        wild = [wildcard * least for wildcard in WILDCARDS]
+        wild = [mark * least for mark in WILDCARDS if axis not in self._survey.blank_hides]
         if axis.content is Content.CODE:
             return [*wild, *axis.values]
         *sources, last_resort = seed_words(self._survey, axis).values()

@@ -229,6 +229,26 @@ def test_typed_airports_come_from_the_sites_suggestions(harvest):
     assert {query.get("origin") for query in crawl.queries} <= {None, *AIRPORTS}
 
 
+def test_a_date_pattern_is_looked_for_only_once_the_places_are_set(harvest):
+    day = {"single": True, "pattern": "%d.%m.%Y", "hint": ""}
+    crawl = harvest(flights(date_facet=lambda when: Dates("departure", when, **day)), "airline")
+    assert whole(crawl)
+    assert sum("destination" not in query for query in crawl.queries) <= 3
+    assert len(crawl.queries) < 5 * 4 * 7 + 15
+
+
+def test_a_box_that_suggests_by_any_part_of_a_name_is_asked_only_for_the_vowels(harvest):
+    site = flights(typed=True)
+    names = ["Oslo (OSL)", "New York (JFK)", "London (LHR)", "Kastrup (CPH)", "Bergen (BGO)"]
+    site.offers = lambda look: {
+        key: tuple(Option(name, name) for name in names if typed in name.lower())
+        for key, (typed,) in look.values
+    }
+    crawl = harvest(site, "airline")
+    assert whole(crawl)
+    assert sum(isinstance(step, Lookup) for step in crawl.steps) == 6
+
+
 def test_typed_airports_come_from_the_page_and_prove_nothing(harvest):
     routes = "We fly from Oslo (OSL) to Bergen (BGO), and to Copenhagen (CPH), from 49 EUR."
     crawl = harvest(flights(typed=True), "airline", routes)

@@ -136,3 +136,17 @@ def test_words_stop_when_the_total_is_reached(harvest):
 def test_the_pages_words_start_the_search(harvest):
     titles = Texts("keywords", np.arange(30) % 2, True, True, ["quokka", "quokka numbat"], "words")
     assert harvest(Site(30, [titles]), page_text="All about the quokka").missing == []
+
+
+@pytest.mark.parametrize("text", ["", "*", "%"])
+@pytest.mark.parametrize("shown", [1, 7, 10, 33])
+def test_the_few_rows_of_an_empty_box_or_a_literal_wildcard_are_not_all(harvest, text, shown):
+    site = catalogue("any word")
+    matching = site.matching
+    site.matching = lambda values: (
+        np.arange(shown) if "".join(dict(values).get("keywords", ())) == text else matching(values)
+    )
+    site.facets[0].least = 1
+    crawl = harvest(site)
+    assert crawl.missing == []
+    assert crawl.verdict.status is Status.PARTIAL
