@@ -183,6 +183,8 @@ class Sweep:
             reach = self._target / len(inside)
             cut = inside[0] + int((inside[-1] - inside[0]) * reach) - 1
             cut = inside[int(self._target)] - 1 if reach < 1 else cut
+            if cut >= end - (end - inside[0]) // 10:  # the rows grow denser further on
+                cut = inside[0] + int((end - inside[0]) * share)
         elif shown == inside[::-1] and len(set(inside)) > 2:
             cut = inside[0] - 1 if start == self.ruler.first else (start + inside[0]) // 2
             cut = min(cut, self._middle(start, end)) if start == self.ruler.first else cut
