@@ -16,6 +16,7 @@ test: setup .venv/.dev tests/scripted/node_modules/.package-lock.json
 
 setup: .venv/.installed
 	@$(BIN)/python scripts/get_chromium.py
+	@$(BIN)/python -m compileall -q deepcrawl spiders middlewares pipelines
 
 .venv/.installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
