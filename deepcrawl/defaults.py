@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from deepcrawl import USER_AGENT
 from deepcrawl.settings import FEED_EXPORTERS
-
-# Else Scrapy's cookie middleware downloads a list that the user never pointed us at.
-os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 # Only the command line overrides these.
 _SAFETY: dict[str, Any] = {

@@ -1,7 +1,9 @@
 """The crawler reads, stays on its site, and keeps secrets."""
 
+import os
 import ssl
 import subprocess
+import sys
 import time
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -302,3 +304,10 @@ def test_a_projects_settings_do_not_turn_the_guards_off(tmp_path):
     assert "Enabled extensions" in done.stderr
     assert "TelnetConsole" not in done.stderr
     assert "RemoteControl" not in done.stderr
+
+
+@pytest.mark.parametrize("module", ["deepcrawl.spiders.forms", "deepcrawl.spiders.oxpath"])
+def test_the_public_suffix_list_is_never_downloaded(module):
+    code = f"import {module}; from scrapy.downloadermiddlewares.cookies import _split_domain as s; print(s.suffix_list_urls)"
+    clean = {name: value for name, value in os.environ.items() if "TLDEXTRACT" not in name}
+    assert subprocess.check_output([sys.executable, "-c", code], env=clean, text=True) == "()\n"
