@@ -1,4 +1,4 @@
-"""Reading the user's wrappers and rows of values."""
+"""Reading the user's wrappers, rows of values and saved pages."""
 
 from __future__ import annotations
 
@@ -11,12 +11,16 @@ from datetime import date
 from itertools import product
 from pathlib import Path
 from typing import Any
+from urllib.request import url2pathname
 
-from deepcrawl.errors import InputError
+from w3lib.encoding import html_to_unicode
+
+from deepcrawl.errors import FetchError, InputError
 from deepcrawl.oxpath.language.binding import Value
 from deepcrawl.wishes.files import MOST_BYTES, load_wishes
 
 MOST_ROWS = 1_000_000
+_MOST_PAGE_BYTES = 64 << 20
 _PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:](.*)", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
@@ -39,12 +43,23 @@ def read_text(path: str | Path, what: str, most_bytes: int) -> str:
     return text.replace("\r\n", "\n")
 
 
+def read_page(url: str) -> str:
+    path = Path(url2pathname(url[len("file:") :].removeprefix("//localhost").removeprefix("//")))
+    try:
+        if path.stat().st_size > _MOST_PAGE_BYTES or not path.is_file():
+            raise FetchError(f"it is no file of up to {_MOST_PAGE_BYTES >> 20} MB")
+        return html_to_unicode(None, path.read_bytes())[1]
+    except OSError as error:
+        raise FetchError(f"the file cannot be read: {error.strerror}") from None
+
+
 def read_rows(path: str) -> list[Row]:
     readers = {
         ".toml": _combinations,
         ".jsonl": _lines,
         ".json": _array,
         ".properties": _properties,
+        ".var": _properties,
     }
     rows: list[Row]
     if reader := readers.get(Path(path).suffix.lower()):

@@ -17,7 +17,7 @@ from deepcrawl.navigation.urls import host_of, without_secrets
 from deepcrawl.oxpath.browsing.navigator import Browser
 from deepcrawl.oxpath.files import Row, read_rows
 from deepcrawl.oxpath.language import tree
-from deepcrawl.oxpath.language.binding import only_fills
+from deepcrawl.oxpath.language.binding import is_file, only_fills
 from deepcrawl.oxpath.language.errors import WrapperError
 from deepcrawl.oxpath.wrapper import Wrapper
 
@@ -108,18 +108,18 @@ def _check_options(options: Mapping[str, str], wrapper: Wrapper) -> None:
             raise InputError(f"-a {name}={value} is not {wanted[name][1]}.")
 
 
-def _completed(table: list[Row], shared: Row, wrapper: Wrapper, is_file: bool) -> Iterator[Row]:
+def _completed(table: list[Row], shared: Row, wrapper: Wrapper, has_file: bool) -> Iterator[Row]:
     """The column 'Flying from' binds $flying_from. A cell that a row lacks is empty."""
     by_words = {fold(variable): variable for variable in wrapper.variables}
     columns = dict.fromkeys(name for row in table for name in row)
     names = {c: c if c in wrapper.variables else by_words.get(fold(c), c) for c in columns}
     # A field may be one that no row sets, unless its column could be there under a wrong name.
-    is_sparse = is_file and set(names.values()) <= set(wrapper.variables)
+    is_sparse = has_file and set(names.values()) <= set(wrapper.variables)
     for variable in wrapper.variables:
         if variable in shared or variable in names.values():
             continue
         if not (is_sparse and only_fills(wrapper.tree, variable)):
-            how = "Name a column so, or add" if is_file else "Add"
+            how = "Name a column so, or add" if has_file else "Add"
             raise InputError(f"The variable '{variable}' has no value. {how} -a {variable}=VALUE")
         logger.warning("No row has a value for $%s, so its field is left as it is.", variable)
     blank: Row = dict.fromkeys(wrapper.variables, "")
@@ -133,4 +133,9 @@ def _sites(wrapper: Wrapper, row: Row, allowed: tuple[str, ...]) -> tuple[Site, 
     with wrapper.source.pointing():
         if not docs:
             raise WrapperError('no page is opened; start with doc("ADDRESS")', 0)
-    return tuple(Site.parse(d.url.text, allowed) for d in docs if isinstance(d.url, tree.Literal))
+    urls = (doc.url.text for doc in docs if isinstance(doc.url, tree.Literal))
+    # The sites come first: the first one is what -a login= and -a ca= are for.
+    ordered = sorted(urls, key=is_file)
+    return tuple(
+        Site(url, "files") if is_file(url) else Site.parse(url, allowed) for url in ordered
+    )

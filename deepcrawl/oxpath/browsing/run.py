@@ -20,6 +20,7 @@ from deepcrawl.oxpath.browsing.snapshot import questions_of
 from deepcrawl.oxpath.browsing.trust import Trust
 from deepcrawl.oxpath.browsing.window import Shown, Window
 from deepcrawl.oxpath.evaluation import plan as ops
+from deepcrawl.oxpath.evaluation.comments import parse_with_comments
 from deepcrawl.oxpath.evaluation.context import Context
 from deepcrawl.oxpath.evaluation.evaluator import Evaluator
 from deepcrawl.oxpath.evaluation.misses import Misses
@@ -27,7 +28,9 @@ from deepcrawl.oxpath.evaluation.output import Extraction
 from deepcrawl.oxpath.evaluation.planning import planned
 from deepcrawl.oxpath.evaluation.preview import Preview
 from deepcrawl.oxpath.evaluation.view import ROOT, NeedsBrowserError, View, XNode, is_element
+from deepcrawl.oxpath.files import read_page
 from deepcrawl.oxpath.language import tree
+from deepcrawl.oxpath.language.binding import is_file
 from deepcrawl.oxpath.language.errors import WrapperError
 from deepcrawl.results.document import parse
 from deepcrawl.runtime import Runtime
@@ -89,7 +92,10 @@ class WrapperRun(Evaluator):
 
     async def complete(self) -> None:
         async with self._stack:
-            await self.run(self._plan, Context(View(parse("", "about:blank"))))
+            try:
+                await self.run(self._plan, Context(View(parse("", "about:blank"))))
+            except NeedsBrowserError:
+                raise WrapperError("Only a browser knows how a page looks, not a file.") from None
             await self._save_kept()
         await self._deliver(list(self.output.waiting))
 
@@ -104,6 +110,8 @@ class WrapperRun(Evaluator):
         if not self._journey.runtime.fetcher.crawler.engine.running:
             raise InterruptError
         try:
+            if (saved := self._saved_page(act.step)) is not None:
+                return replace(context, view=saved, node=ROOT, prefix=None)
             shown = await self._take(act, context)
         except (FetchError, UnfillableError) as error:
             await self._fail(act, context, error)
@@ -127,6 +135,14 @@ class WrapperRun(Evaluator):
                 return
             await self._navigator.prefetch(context.view, preview.actions)
 
+    def _saved_page(self, step: tree.Action | tree.Doc) -> View | None:
+        """A file is only read: none of its scripts runs, and nothing that it names is fetched."""
+        match step:
+            case tree.Doc(tree.Literal(url)) if is_file(url):
+                self._journey.pages += 1
+                return View(parse_with_comments(read_page(url), url))
+        return None
+
     async def _take(self, act: ops.Act, at: Context) -> Shown | None:
         step, screen = act.step, at.view
         if isinstance(step, tree.Doc):
@@ -136,7 +152,7 @@ class WrapperRun(Evaluator):
                 await self._navigator.load(act, await self._visit(site), site.url, at)
             )
         if not isinstance(screen, Screen):
-            raise WrapperError('no page is open; start with doc("ADDRESS")', step.at)
+            raise WrapperError('an action needs a web page; start with doc("https://…")', step.at)
         if at.node is ROOT:
             at = replace(at, node=screen.document.root)
         if not is_element(at.node):

@@ -74,9 +74,12 @@ def _special_parts(
 ) -> dict[str, Any]:
     match node:
         case tree.Doc(tree.Literal(url) as literal):
-            return {"url": replace(literal, text=_address(url, values))}
+            address = _address(url, values)
+            if is_file(address) and not is_file(url):
+                raise WrapperError("only the wrapper itself can say file:, not a value", node.at)
+            return {"url": replace(literal, text=address)}
         case tree.Doc(tree.Variable(name) | tree.Template(name)):
-            return {"url": tree.Literal(str(values[name]), at=node.at)}
+            return _special_parts(replace(node, url=tree.Literal(f"${{{name}}}")), parts, values)
         case tree.Action(tree.Variable(name)):
             text = str(values[name])
             return {"what": tree.Literal(text, at=node.at) if text else LEAVE}
@@ -99,6 +102,10 @@ def _constant(value: Value, at: int, *, numeric: bool) -> tree.Expression:
         return tree.Literal(text, at=at)
     number = tree.Number(text.lstrip("-"), at=at)
     return tree.Negation(number, at=at) if text[0] == "-" else number
+
+
+def is_file(url: str) -> bool:
+    return url.lower().startswith("file:")
 
 
 def _address(url: str, values: Mapping[str, Value]) -> str:
