@@ -7,9 +7,17 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from time import monotonic
 from uuid import uuid4
 
-from deepcrawl.errors import BrowserError, FetchError, InterruptError, RefusedError, UnfillableError
+from deepcrawl.errors import (
+    BrowserError,
+    DeepcrawlError,
+    FetchError,
+    InterruptError,
+    RefusedError,
+    UnfillableError,
+)
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.navigation.visit import Visit
@@ -38,6 +46,8 @@ from deepcrawl.runtime import Runtime
 Deliver = Callable[[list[Extraction]], Awaitable[None]]
 
 _FAILURES_IN_A_ROW = 10
+_BATCH = 50
+_BATCH_SECONDS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +99,8 @@ class WrapperRun(Evaluator):
         self._reached: set[int] = set()  # by nextclick
         self._kept: list[tuple[View, Path]] = []
         self._failures = 0
+        self._whole: list[Extraction] = []
+        self._due = 0.0
 
     async def complete(self) -> None:
         async with self._stack:
@@ -96,8 +108,11 @@ class WrapperRun(Evaluator):
                 await self.run(self._plan, Context(View(parse("", "about:blank"))))
             except NeedsBrowserError:
                 raise WrapperError("Only a browser knows how a page looks, not a file.") from None
+            except DeepcrawlError:
+                await self._deliver(self._whole)
+                raise
             await self._save_kept()
-        await self._deliver(list(self.output.waiting))
+        await self._deliver([*self._whole, *self.output.waiting])
 
     def keep(self, view: View, suffix: str) -> str:
         path = self._journey.folder.absolute() / f"{uuid4().hex}{suffix}"
@@ -106,7 +121,12 @@ class WrapperRun(Evaluator):
 
     async def act(self, act: ops.Act, context: Context) -> Context | None:
         await self._save_kept()
-        await self._deliver(self.output.take_whole())
+        # Each delivery is a transaction and a pass through the pipelines, so quick ones are joined.
+        self._whole += self.output.take_whole()
+        if len(self._whole) >= _BATCH or monotonic() >= self._due:
+            whole, self._whole = self._whole, []
+            await self._deliver(whole)
+            self._due = monotonic() + _BATCH_SECONDS
         if not self._journey.runtime.fetcher.crawler.engine.running:
             raise InterruptError
         try:
