@@ -16,6 +16,7 @@ COMMANDS = {
     "export": "write the records of a stored run as JSONL, CSV, XLSX or Parquet",
     "inspect": "show the forms, records and next link of pages, submitting nothing",
     "login": "log in to a site in a visible browser, and save the session for -a login=",
+    "record": "make an OXPath wrapper by working a site in a browser",
     "train": "fit the models that understand forms to your own labelled pages",
     "wrapper": "print what the forms spider learned about a site as an OXPath wrapper",
 }

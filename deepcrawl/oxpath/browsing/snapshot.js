@@ -37,7 +37,6 @@
     nodes.push([parent, name, attributes, wanted ? looks(node) : null]);
   }
   const { URL: url, baseURI: base, characterSet: encoding } = document;
-  const text = JSON.stringify({ url, base, encoding, nodes, acted, known: ACTED in document },
+  return JSON.stringify({ url, base, encoding, nodes, acted, known: ACTED in document },
     (_, value) => typeof value === "string" ? value.toWellFormed() : value);
-  return text;
 }

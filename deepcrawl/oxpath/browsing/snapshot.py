@@ -62,7 +62,11 @@ async def note_target(frame: Frame, xpath: str) -> bool | None:
 
 
 async def take_snapshot(frame: Frame, questions: dict[str, Any]) -> Snapshot:
-    taken = orjson.loads(await frame.evaluate(_script(), questions))
+    return read_snapshot(await frame.evaluate(snapshot_script(), questions))
+
+
+def read_snapshot(text: str) -> Snapshot:
+    taken = orjson.loads(text)
     nodes, looks = _built(taken["nodes"])
     document = Document(taken["url"], taken["base"], nodes[0].get("lang") or "", nodes[0])
     acted = None if taken["acted"] is None else nodes[taken["acted"]]
@@ -70,7 +74,7 @@ async def take_snapshot(frame: Frame, questions: dict[str, Any]) -> Snapshot:
 
 
 @cache
-def _script() -> str:
+def snapshot_script() -> str:
     return (files(__package__) / "snapshot.js").read_text(encoding="utf-8")
 
 
