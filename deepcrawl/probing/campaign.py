@@ -26,6 +26,7 @@ from deepcrawl.probing.words import title
 
 _MOST_ROUNDS = 4
 _MOST_TOGGLES = 10
+_ANSWERS_TO_COMPARE, _ROWS_TO_COMPARE = 3, 40  # before a checkbox is held to change nothing
 
 
 class Campaign:
@@ -196,7 +197,11 @@ class Round:
         """A checkbox that changed nothing for the opening may do so for another answer."""
         changed = False
         for axis in self._undecided:
-            for region, walk in self._campaign.gauge.whole_samples():
+            compared = 0
+            for number, (region, walk) in enumerate(self._campaign.gauge.whole_samples()):
+                if number >= _ANSWERS_TO_COMPARE and compared >= _ROWS_TO_COMPARE:
+                    break
+                compared += len(walk.ids)
                 effect = await self._switches.effect(walk, flipped(axis, region.settings))
                 if effect in (Effect.WIDENS, Effect.DIFFERS):
                     self.enumerated.append(axis)

@@ -19,7 +19,7 @@ from deepcrawl.results.model import Answer
 
 _CHECKS_OF_A_ROUND_SIZE = 6
 _CHECKS_OF_ANY_SIZE = 2
-_SAMPLES = 3
+_SAMPLES = 25
 
 
 class Fit(Enum):

@@ -44,6 +44,7 @@ class Drainer:
         self._survey, self._options, self._gauge = survey, options, gauge
         self._sorting = Sorting(survey, gauge)
         self._ends: dict[Axis, Ends] = {}
+        self._with_blanks: set[Axis] = set()  # some row has shown no value in them
         self._idle_hunt = Hunt(_IDLE_PATIENCE, _LIKELY_PATIENCE)
         self.text_boxes = TextBoxes(survey, gauge, self.drain)
 
@@ -102,7 +103,7 @@ class Drainer:
                 gaps, label = found, axis.label
                 if tally.short and tally.short <= missing_in(gaps):
                     return gaps
-                region = replace(region, hunts=(*region.hunts, self._hunt(region, tally)))
+                region = replace(region, hunts=(*region.hunts, self._hunt(region, tally, axis)))
                 await self._sorting.reverse(region, axis)
             region = region.narrowed({}, axis)
         await self._sorting.exhaust(region, tally)
@@ -142,11 +143,11 @@ class Drainer:
         )
         return isinstance(axis, NumberRange | DateRange) and (typed or given)
 
-    def _hunt(self, region: Region, tally: Tally) -> Hunt:
+    def _hunt(self, region: Region, tally: Tally, axis: Axis) -> Hunt:
         share = self._survey.prober.pages // 2
         if tally.short and not tally.met_with_pinned:
             return Hunt(max(_KNOWN_PATIENCE, share), 0)
-        if tally.strays or tally.short:
+        if tally.strays or tally.short or axis in self._with_blanks:
             return Hunt(max(_LIKELY_PATIENCE, share), 0)
         if len(region.tallies) > 1:
             return self._idle_hunt
@@ -160,8 +161,9 @@ class Drainer:
             if isinstance(axis, NumberRange | DateRange):
                 if not (axis.low and axis.high):
                     return 4, 0
-                blanks = ruler_for(self._survey, axis, region.settings).has_blanks(walk.rows)
-                return (3 if blanks else 1), 0
+                if ruler_for(self._survey, axis, region.settings).has_blanks(walk.rows):
+                    self._with_blanks.add(axis)
+                return (3 if axis in self._with_blanks else 1), 0
             if isinstance(axis, Choice):
                 misfit = abs(math.log(max(len(axis.options), 1) / needed))
                 return 2, misfit if len(axis.options) > 1 else math.inf

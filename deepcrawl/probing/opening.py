@@ -35,6 +35,7 @@ from deepcrawl.schema.model import Control
 _FIRST_TURNS = 3
 _MOST_TURNS = 200
 _TURNS_OF_GUESSES = 40
+_TURNS_OF_ERRORS = 5
 _SINGLE_RUNGS = 8
 
 
@@ -147,8 +148,14 @@ class Opener:
                 self._fallback = Opening(rung.axes, draft, walk, style)
             rung.accepted = rung.accepted or style
             taken.append(style)
+            if style.round_trip != self._survey.space.one_way:
+                # The form is content with the kind of trip that it is set for.
+                rung.styles = [s for s in rung.styles if s.round_trip == style.round_trip]
             # A shorter span cannot help where this one was taken.
             waiting = [other for other in waiting if other.span == style.span]
+            # A route is likelier to have no journey than the site to take a date it cannot read.
+            if turn < _FIRST_TURNS and any(map(is_place, rung.axes)):
+                waiting = [other for other in waiting if other.pattern == style.pattern]
         if len(taken) == 1 < len({style.pattern for style in tried}) and not taken[0].sure:
             # The one pattern that was not refused can now be tried on the days that matter.
             rung.styles.insert(0, replace(taken[0], sure=True))
@@ -189,6 +196,9 @@ class Opener:
         guessed = any(isinstance(axis, Text | Listed) for axis in rung.axes)
         varied = guessed or len(rung.axes) > 1 or any(isinstance(a, Day) for a in rung.axes)
         patience = _TURNS_OF_GUESSES if guessed else _FIRST_TURNS if varied else 1
+        answers = self._survey.prober.answers
+        if answers[Answer.ERROR] == answers.total() - answers[Answer.REJECTED] > 0:
+            patience = min(patience, _TURNS_OF_ERRORS)
         if rung.turns >= patience and rung.accepted != style:
             rung.styles.remove(style)
         if self._follow_hint(rung, message) and not self._mentioned(message, rung.axes):

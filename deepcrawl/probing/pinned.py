@@ -38,7 +38,7 @@ class Pinned:
                 self._update()
         if self.ids and walk.stated and not walk.declined and walk.lengths:
             short_end = walk.lengths[-1] < max(len(self._first) - len(self.ids), *walk.lengths)
-            own = self.own(walk)
+            own = self.own(walk) + self.repeated(walk)  # each repeat took the place of a row
             self.counted |= short_end and own % 5 != 0 and own < walk.stated <= len(walk.ids)
 
     def _update(self) -> None:

@@ -12,6 +12,7 @@ from deepcrawl.probing.dates import locale_of
 from deepcrawl.probing.words import starters
 
 _CODE = re.compile("[A-Z]{3}")
+_ROUTE = re.compile(r"\b([A-Z]{3})(?: ?[-–—→⇄↔>] ?| [a-z]{1,4} )([A-Z]{3})\b")
 _MOST = 80
 
 
@@ -20,7 +21,10 @@ def places_named(page_text: str, examples: Sequence[str], language: str) -> list
     if examples and all(_CODE.fullmatch(example) for example in examples):
         used = get_global("territory_currencies").values()
         currencies = {code for history in used for code, _, ended, _ in history if not ended}
-        codes = re.findall(r"\(([A-Z]{3})\)", page_text) + re.findall(r"\b[A-Z]{3}\b", page_text)
+        # Other capitals are likelier to be an acronym than an airport.
+        codes = re.findall(r"\(([A-Z]{3})\)", page_text)
+        codes += [code for route in _ROUTE.findall(page_text) for code in route]
+        codes += [code for code in re.findall(r"\b[A-Z]{3}\b", page_text) if code in examples]
         codes = [
             code for code in dict.fromkeys(codes) if code in examples or code not in currencies
         ]

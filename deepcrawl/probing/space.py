@@ -48,6 +48,11 @@ class Space:
     patterns: list[str] = field(default_factory=list)  # for dates, likeliest first
     sure_of_pattern: bool = True
 
+    @property
+    def one_way(self) -> bool:
+        """Whether a control has been changed so that a journey needs no return."""
+        return any(key in self.widest for key in self.modes)
+
     def siblings(self) -> list[list[Axis]]:
         """The axes under each inner node of the schema tree, the smallest groups first."""
         groups = [
@@ -304,6 +309,8 @@ class _Reader:
         shown = [dates.patterns_shown(hint, self.scope.today) for hint in hints if hint]
         shown = sorted(filter(None, shown), key=len)
         usual = dates.usual_patterns(self.form.language)
+        if any(isinstance(axis, Day) and axis.future for axis in self.space.axes):
+            usual[:2] = usual[1::-1]  # a booking form is made for the local public
         self.space.patterns = list(dict.fromkeys([*(shown[0] if shown else ()), *usual]))
         self.space.sure_of_pattern = not boxes or (bool(shown) and len(shown[0]) == 1)
 

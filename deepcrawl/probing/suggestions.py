@@ -32,7 +32,7 @@ async def suggested(survey: Survey, axis: Text, enough: int | None = None) -> Su
         return Suggestions((), whole=False)
     name = axis.concept.type if axis.concept else axis.key
     typist = await survey.agenda.once(("first suggestions", name), _Typist(survey, axis).begin)
-    if enough is not None and len(typist.found) >= enough:
+    if enough is not None and (len(typist.found) >= enough or typist.least > 1):
         return Suggestions(tuple(typist.found), whole=False)
     return await survey.agenda.once(("all suggestions", name), typist.sweep)
 
@@ -54,9 +54,13 @@ class _Typist:
                 await self._look(start)
         return self
 
+    @property
+    def least(self) -> int:
+        """The fewest letters that were answered; 0 if none were."""
+        return min((len(start) for start, size in self._sizes.items() if size), default=0)
+
     async def sweep(self) -> Suggestions:
-        length = min((len(start) for start, size in self._sizes.items() if size), default=0)
-        if length == 1:
+        if (length := self.least) == 1:
             whole = await self._sweep_letters()
             return Suggestions(tuple(self.found), whole and not self._failed)
         if length:

@@ -17,6 +17,7 @@ from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.rulers import ruler_for
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.wanted import Listed, rows_of
+from deepcrawl.probing.words import known
 from deepcrawl.schema.model import DataType
 
 
@@ -45,8 +46,10 @@ class Trials:
         if not returns:
             return [False]
         # A return date left at its default would soon lie before the departure.
-        one_way = any(key in self._survey.space.widest for key in self._survey.space.modes)
-        stays = any(field.required or any(field.default) for field in returns) and not one_way
+        space = self._survey.space
+        says_so = any(known("round_trip").equal(value) for _, value in space.form.hidden)
+        stays = says_so or any(field.required or any(field.default) for field in returns)
+        stays = stays and not space.one_way
         return [stays, not stays]
 
     async def draft(self, base: Settings, axes: Sequence[Axis], turn: int) -> Draft | None:

@@ -31,6 +31,20 @@ def test_every_random_database_is_emptied_and_judged_truly():
     assert sum(truthful) >= 0.9 * len(truthful) > 100
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(330, id="rows with no price, in only some of the parts"),
+        pytest.param(1814, id="pinned rows in a shifting order"),
+        pytest.param(2128, id="a checkbox that adds nothing to the first small answers"),
+    ],
+)
+def test_rare_mixtures_are_judged_truly(seed):
+    crawl, verdict = crawled(seed)
+    assert [row for row in crawl.missing if crawl.site.reachable(row)] == []
+    assert not (crawl.missing and verdict.status is Status.COMPLETE)
+
+
 @pytest.mark.parametrize("seed", range(0, 60, 3))
 def test_a_crawl_that_is_cut_short_is_never_complete(seed):
     crawl = Crawl(random_site(seed), most_requests=crawled(seed)[0].site.requests // 2)
@@ -53,7 +67,7 @@ def test_replaying_the_outcomes_rebuilds_the_planner(seed):
 
 def test_a_capped_range_costs_little_more_than_its_pages():
     ratios = []
-    for seed in range(15):
+    for seed in range(25):
         crawl = Crawl(site := capped_site(4000, seed))
         crawl.run()
         assert crawl.missing == []
