@@ -13,6 +13,7 @@ from deepcrawl.results.ranking import Ranked, ranked
 from deepcrawl.results.record import Record
 from deepcrawl.results.regions import Region
 from deepcrawl.results.surroundings import Surroundings
+from deepcrawl.results.text import lines
 
 # The scores that a region needs.
 _ON_ANY_PAGE = 2.6
@@ -22,6 +23,7 @@ _TO_REPLACE = 1.0  # more than the region that the template reads
 _FOR_MORE_RECORDS = 1.8  # less than the best region, for one that includes it
 _STALE = 6.0  # taken from a list that the blank form showed just so
 _MOST_LINES = 20_000
+_SHORTLIST = 15
 
 
 class Reading(NamedTuple):
@@ -38,18 +40,24 @@ class Chooser:
     def __init__(self) -> None:
         self.usual_lines: set[str] = set()  # of the form's page, unless they count its list
         self._furniture: set[str] = set()  # lines that pages showed outside their records
-        self._blank_lists: set[tuple[str, int]] = set()  # the first record and the length of each
+        # Lists of the form's page, by first record and length. It may be the result or a showcase.
+        self._blank_lists: set[tuple[str, int]] = set()
+        self._showcases: set[tuple[str, int]] = set()  # those that nothing presents as results
+        self._blank_lines: set[str] = set()
 
     def observe_blank(self, document: Document) -> None:
-        best = next(iter(ranked(document, outline(document.root))), None)
+        candidates = ranked(document, outline(document.root))[:_SHORTLIST]
+        best = next(iter(candidates), None)
         if best and best.score < (0.0 if best.region.header else _ON_ANY_PAGE):
             best = None
         around = Surroundings(document, _members(best.region) if best else ())
         said = {text for text, _ in around.lines}
         self._furniture |= said
         self.usual_lines |= {text for text in said if not (best and count_in(text))}
-        if best and not best.is_supported:  # it may be the list, or a showcase on every page
-            self._blank_lists.add(_fingerprint(best.region))
+        self._blank_lines |= {text for text, _ in lines(document.root)}
+        self._blank_lists |= {_fingerprint(c.region) for c in candidates}
+        if best and not best.is_supported:
+            self._showcases.add(_fingerprint(best.region))
 
     def observe_furniture(self, around: Surroundings) -> None:
         if len(self._furniture) < _MOST_LINES:
@@ -60,23 +68,34 @@ class Chooser:
 
     def choose(self, document: Document, terms: Terms, present: Reading) -> Region | None:
         """The region to learn; None if there is none, or none better than the present reading."""
-        candidates = ranked(document, outline(document.root), terms, self._furniture)[:15]
+        nodes = outline(document.root)
+        candidates = ranked(document, nodes, terms, self._furniture)[:_SHORTLIST]
         if not candidates:
             return None
-        stale = {c for c in candidates if _fingerprint(c.region) in self._blank_lists}
+        stale = {c for c in candidates if _fingerprint(c.region) in self._showcases}
+        if self._may_be_furniture(candidates[0]):
+            fresh = ranked(document, nodes, terms, self._furniture | self._blank_lines)
+            if _is_new_list(fresh[0]):
+                stale = {c for c in fresh if _fingerprint(c.region) in self._blank_lists}
+                candidates = [*fresh[:_SHORTLIST], *stale]
         scores = {c: c.score - _STALE * (c in stale) for c in candidates}
-        best = _widest(max(scores, key=scores.__getitem__), scores)
+        best = _widest(_likeliest(scores), scores)
         if present.records:
             if any(c.region.records[0][0].element in present.elements for c in stale):
                 present = present._replace(firm=False)
             return best.region if _improves(best, scores, present) else None
         around = Surroundings(document, _members(best.region), self.usual_lines)
-        if best in stale and (around.notices or present.experienced):
+        unchanged = best in stale or self._may_be_furniture(best)
+        if unchanged and (around.notices or present.experienced):
             return None
         return best.region if best.score > self._needed(best, around, present) else None
 
+    def _may_be_furniture(self, best: Ranked) -> bool:
+        """Whether the search left it as it was, and it has no headings to vouch for it."""
+        return not best.region.header and _fingerprint(best.region) in self._blank_lists
+
     def _needed(self, best: Ranked, around: Surroundings, present: Reading) -> float:
-        if best.features["familiar"] > 0.8 or best.features["sentence"]:
+        if best.features["familiar"] > 0.8 or best.features["sentence"] or best.features["query"]:
             return inf
         if best.features["counted"]:
             return _WHEN_NEW
@@ -87,10 +106,24 @@ class Chooser:
             return _AGAINST_A_NOTICE + 2.0 * bool(self.usual_lines)
         if around.notices and not best.region.header:
             return _ON_ANY_PAGE + bool(self.usual_lines)
-        lone = best.features["alone"] and present.experienced and not best.region.sheet
+        lone = best.features["alone"] and not best.region.sheet
+        lone = lone and (present.experienced or around.shows_empty_table)
         if self._furniture and best.looks_like_records and not lone:
             return 0.0 if present.experienced and not best.region.sheet else _WHEN_NEW
         return 0.0 if best.region.header else _ON_ANY_PAGE
+
+
+def _is_new_list(best: Ranked) -> bool:
+    return best.looks_like_records and best.features["fresh"] > 0.7 and best.score > 0
+
+
+def _likeliest(scores: dict[Ranked, float]) -> Ranked:
+    """Where even the best is doubtful, one close behind that looks like records is better."""
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > _ON_ANY_PAGE or best.region.header:
+        return best
+    close = (c for c, score in scores.items() if score > scores[best] - _TO_REPLACE)
+    return next((c for c in close if _is_new_list(c)), best)
 
 
 def _improves(best: Ranked, scores: dict[Ranked, float], present: Reading) -> bool:

@@ -11,6 +11,7 @@ from deepcrawl.results.kinds import is_single_value, kind_of
 from deepcrawl.results.parts import CELL, FIELD, LABEL, LINE, TEXT, Part
 from deepcrawl.results.phrasing import pattern_of
 from deepcrawl.results.slots import (
+    EDGE_MARKS,
     Slot,
     is_styling,
     members,
@@ -26,13 +27,13 @@ _PROSE = 70  # characters of bare text from which a line is a sentence, not a ro
 def new_slot(parts: list[Part], terms: Terms, covered: bool) -> Slot:
     first = parts[0]
     texts = [own_text(part) for part in parts]
+    headed = first.tag == FIELD or (first.tag == CELL and not first.label.startswith("#"))
     if (
-        first.tag != CELL
+        (first.tag != CELL or (not headed and all(texts)))
         and len(set(texts)) < 4
         and all(_is_wording(parts, t, covered) for t in set(texts))
     ):
         return Slot(whole=True, fixed=sorted(set(texts)))
-    headed = first.tag == FIELD or (first.tag == CELL and not first.label.startswith("#"))
     slot = Slot(whole=True, emphasis=structural_emphasis(parts, terms))
     if first.tag == TEXT or not _is_composite(parts, texts, terms):
         titled = headed or any(p.tag in HEADINGS or p.tag == "a" for p in first.walk())
@@ -48,6 +49,8 @@ def new_slot(parts: list[Part], terms: Terms, covered: bool) -> Slot:
 def _is_wording(parts: list[Part], text: str, covered: bool) -> bool:
     """Whether a text that all the records have is the template's: a button, or joining words."""
     first = parts[0]
+    if text and not text.strip(EDGE_MARKS) and first.tag != CELL:
+        return True
     if first.tag == TEXT:
         constant = len(parts) > 2 and all(own_text(part) == text for part in parts)
         wordy = not any(map(str.isdigit, text))

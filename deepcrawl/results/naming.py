@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from deepcrawl.lexicon import Phrases, fold, table
+from deepcrawl.lexicon import Phrases, fold, phrases, table
 from deepcrawl.results.document import Element
 from deepcrawl.results.kinds import kind_of
 from deepcrawl.results.model import Column, Row
@@ -63,6 +63,7 @@ class Namer:
         used = {name for slot in slots.walk() for name in slot.columns.values()}
         known = {column.name for column in self.columns}
         titles = _titles({s: c for (s, role), c in new.items() if role == "text"}, filled, rows)
+        headed = [(_label(c.places[0].parts[0]), set(c.by_row)) for c in new.values()]
         order = {slot: index for index, slot in enumerate(slots.walk())}
         for slot, role in sorted(new, key=lambda k: (order[k[0]], k[1] != "text", k[1])):
             column = new[slot, role]
@@ -73,6 +74,8 @@ class Namer:
                 wanted = self._text_name(column, is_title=slot in titles and role == "text")
             # Slots share a column by their meaning or their values, never by chance.
             taken = {name for name in known | used if not labelled and _VAGUE.fullmatch(name)}
+            if not labelled:  # a heading has the first claim to its own name
+                taken |= {n for n, held in headed if not held.isdisjoint(column.by_row)}
             taken |= {name for name, held in filled.items() if not held.isdisjoint(column.by_row)}
             name = self._earlier_name(column, used) or _unused(wanted, taken)
             slot.columns[role] = name
@@ -108,6 +111,7 @@ class Namer:
             or (by_class if by_class in hint_set("field_names") else "")
             or ("title" if is_title else "")
             or _after_joiner(column)
+            or _caption(column)
             or by_class
             or self._concept(texts)
             or {"address": "link_text"}.get(kind, kind)
@@ -218,6 +222,14 @@ def _after_joiner(column: NewColumn) -> str:
     return str(table("results")["names_after"].get(last, ""))
 
 
+def _caption(column: NewColumn) -> str:
+    """The words of a link that every record repeats."""
+    texts = column.texts
+    linked = any(part.tag == "a" for part in column.places[0].parts[0].walk())
+    repeated = len(texts) > 2 and len(set(texts)) == 1 and len(texts[0]) < 25
+    return snake_case(texts[0]) if linked and repeated and not kind_of(texts[0]) else ""
+
+
 def _unit(texts: list[str]) -> str:
     """The word that follows the number in values such as "12 comments"."""
     matches = (re.fullmatch(r"[\d.,]+ ([^\W\d]{3,20})", text) for text in texts)
@@ -244,7 +256,7 @@ def _titles(new: dict[Slot, NewColumn], filled: dict[str, set[int]], rows: int) 
 def _title_score(column: NewColumn, rows: int) -> float:
     """How much a text column looks like the records' titles."""
     first, texts = column.places[0], column.texts
-    if _labelled(first) or kind_of(texts[0]):
+    if _labelled(first) or kind_of(texts[0]) or phrases("results", "actions").equal(texts[0]):
         return 0.0
     whole = (part for part in first.parts[0].walk() if part.text == first.parts[0].text)
     tags = {part.tag for part in (*first.above, *whole)}

@@ -130,7 +130,8 @@ def _mark_zones(nodes: list[Node]) -> None:
             # "has-sidebar" and the like name wrappers of the whole page.
             if node.size > 0.7 * whole and node.tag not in ("nav", "footer", "ul"):
                 own &= ~(FURNITURE | ASIDE | PAGER | CAROUSEL)
-            if node.size > 0.12 * whole and node.linked < 0.4 * node.size and node.tag != "footer":
+            wordy = node.size > 0.12 * whole and node.linked < 0.4 * node.size
+            if wordy and not _is_footer(node):
                 own &= ~FURNITURE  # menus are links
             if node.tag == "main":
                 zone &= HIDDEN
@@ -138,6 +139,10 @@ def _mark_zones(nodes: list[Node]) -> None:
                 zone &= ~PAGER
             zone |= own
         node.zone = zone
+
+
+def _is_footer(node: Node) -> bool:
+    return "footer" in (node.tag, node.element.get("id"), *node.classes)
 
 
 def _own_zone(node: Node) -> int:

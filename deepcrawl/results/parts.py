@@ -10,6 +10,7 @@ from deepcrawl.results.record import Record
 from deepcrawl.results.text import BLOCKS, SILENT, is_hidden, stable_classes
 
 TEXT, LINE, LABEL, FIELD, CELL = "#text", "#line", "#label", "#field", "#cell"
+RECORD = "#record"
 _DEEPEST = 40
 
 Cut = Callable[[str], list[str]]
@@ -69,7 +70,7 @@ def parts_of(record: Record, cut: Cut) -> Part:
             children.append(_part(element, cut, 0))
         if record.loose:
             children += _texts(element.tail, element, True, cut)
-    return Part("#record", _in_lines(children), block=True)
+    return Part(RECORD, _in_lines(children), block=True)
 
 
 def _texts(raw: str | None, element: Element | None, is_tail: bool, cut: Cut) -> list[Part]:

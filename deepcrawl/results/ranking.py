@@ -36,11 +36,15 @@ class Ranked:
 
     @property
     def looks_like_records(self) -> bool:
-        spoilt = ("holds_page", "furniture", "aside", "hidden", "fields", "holds_notice")
         features = self.features
+        spoilt = ["holds_page", "furniture", "hidden", "holds_notice"]
+        if features["fresh"] < 0.9 or not features["links"]:  # else it is all that the search made
+            spoilt += ["aside", "fields"]
         if features["alone"]:  # a message has a sentence or two, and perhaps a link
             marked = any(features[name] for name in ("digits", "headings", "named_result", "links"))
-            solid = marked and features["runs"] > log1p(2) and features["fresh"] > 0.5
+            titled = features["links"] and (features["headings"] or features["images"])
+            enough = features["runs"] > log1p(1 if titled else 2)
+            solid = marked and enough and features["fresh"] > 0.5
         else:
             valued = features["digits"] > 0.7 and not features["one_run"]
             solid = features["likeness"] > 0.7 and (features["links"] > 0.7 or valued)
@@ -133,6 +137,7 @@ def _make_up(region: Region, page: PageFacts) -> dict[str, float]:
         ),
         "priced": fmean(_PRICE.search(text) is not None for text in texts) * (count > 2),
         "calendar": float(count < 8 and sum(map(_is_week, texts)) * 2 > len(texts)),
+        "query": float(linked < 0.1 and all(_only_echoes(text, page.terms) for text in texts)),
         "holds_lists": min(1.0, inner / total),
         "echo": fmean(not page.terms.isdisjoint(fold(t).split()) for t in texts)
         if page.terms
@@ -220,6 +225,12 @@ def _context(region: Region, page: PageFacts) -> dict[str, float]:
             )
         ),
     }
+
+
+def _only_echoes(text: str, terms: frozenset[str]) -> bool:
+    """Whether it is one of a long query's words, with at most a number beside it."""
+    words = [word for word in fold(text).split() if not word.isdecimal()] if terms else []
+    return len(terms) > 3 and 0 < len(words) < 3 and terms.issuperset(words)
 
 
 def _is_sentence(region: Region) -> bool:

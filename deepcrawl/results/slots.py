@@ -11,7 +11,7 @@ from typing import Any
 
 from deepcrawl.results.kinds import kind_of
 from deepcrawl.results.outline import EMPHASIS
-from deepcrawl.results.parts import CELL, FIELD, LABEL, LINE, TEXT, Part
+from deepcrawl.results.parts import CELL, FIELD, LABEL, LINE, RECORD, TEXT, Part
 from deepcrawl.results.text import hint_set, words_of
 
 EDGE_MARKS = " |·•,;»›"
@@ -151,9 +151,12 @@ def variant(part: Part) -> str:
 def arranged(slot: Slot, part: Part, placement: Placement | None = None) -> dict[str, list[Part]]:
     """The part's members, by the keys of their slots."""
     by_kind: dict[str, list[tuple[int, Part]]] = {}
-    for position, member in enumerate(members(slot, part)):
+    inside = members(slot, part)
+    for position, member in enumerate(inside):
         name = variant(member)
         kind = slot.kinds.get(name) or _nearest(slot, name)
+        if part.tag == RECORD and len(inside) == 1 and kind not in slot.children:
+            kind = _same_inside(slot, member) or kind
         by_kind.setdefault(kind, []).append((position, member))
     keyed: list[tuple[int, str, list[Part]]] = []
     for kind, found in by_kind.items():
@@ -185,6 +188,17 @@ def sort_of(part: Part) -> str:
     text = own_text(part)
     unit = text.rpartition(" ")[2].rstrip("s") if text[:1].isdigit() and len(text) < 24 else ""
     return kind_of(text) or (unit if unit.isalpha() else "long" if len(text) > 80 else "")
+
+
+def _same_inside(slot: Slot, record: Part) -> str:
+    """A record's own classes tell its stripe or its state, and may be new on any page."""
+    for kind, known in slot.children.items():
+        if kind.split()[0] == record.tag and record.element is not None:
+            names = [variant(member) for member in members(known, record)]
+            met = sum(name in known.kinds for name in names)
+            if not known.split or met >= 0.7 * len(names):
+                return kind
+    return ""
 
 
 def _nearest(slot: Slot, name: str) -> str:

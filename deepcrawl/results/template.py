@@ -19,10 +19,11 @@ from deepcrawl.results.plans import Cells, Cutter, Key, Plan, icon_name
 from deepcrawl.results.record import Record, dress_of
 from deepcrawl.results.slots import Slot
 from deepcrawl.results.text import hint_set, words_of
+from deepcrawl.results.volatility import IN_ORDER
 
 Found = list[tuple[Record, Row]]
 
-_SAMPLE = 30
+_SAMPLE, _PAIRS = 30, 6
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Layout:
 
     def learn(self, records: list[Record], page: Page) -> None:
         """Learn from records that are known to be records."""
-        sample = records[:: len(records) // _SAMPLE + 1]
+        sample = _sample(records)
         self._extend(sample, page)
         if self.is_tentative:
             filled = Counter(key for record in sample for key in self._cut(record, page)[0])
@@ -166,6 +167,13 @@ class Layout:
         filled = {key: set(rows) for key, rows in values.items() if isinstance(key, str)}
         page.namer.name(self.slots, new, filled, len(context))
         self._cutter = None
+
+
+def _sample(records: list[Record]) -> list[Record]:
+    """The first ones, then neighbours from all over: a stride alone may meet one stripe only."""
+    rest = records[IN_ORDER:]
+    starts = range(0, len(rest), max(2, len(rest) // _PAIRS))
+    return records[:IN_ORDER] + [record for at in starts for record in rest[at : at + 2]]
 
 
 def _telling_dress(records: list[Record]) -> str:

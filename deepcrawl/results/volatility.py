@@ -8,6 +8,7 @@ from statistics import fmean
 from deepcrawl.results.kinds import kind_of
 from deepcrawl.results.text import hint_set
 
+IN_ORDER = 16  # records at the start of a sample that follow each other on the page
 _ELLIPSIS = re.compile(r"(?:\.\.\.|…)\s*\w")
 _PLACE_NAMES = ("number", "no", "nr", "row", "pos", "position", "s_no", "sr_no")
 
@@ -24,7 +25,7 @@ def is_volatile(name: str, labelled: bool, texts: list[str], rows: int) -> bool:
 
 def _count_up(texts: list[str]) -> bool:
     """Whether the texts are the rows' places in the list: "11.", "12." and so on."""
-    places = [text.strip("#.() ") for text in texts]
+    places = [text.strip("#.() ") for text in texts[:IN_ORDER]]
     if not places[0].isdecimal() or len(places[0]) > 6:
         return False
     first = int(places[0])

@@ -205,3 +205,21 @@ def test_classes_of_each_records_own_make_one_column():
         )
     )
     assert len(listing.columns) == 3
+
+
+@pytest.mark.parametrize("size", [1, 10])
+def test_a_column_of_buttons_takes_no_headings_name(size):
+    row = '<tr><td><a href="{link}"><i></i><span>Show</span></a><td>{title}<td>{price}'
+    listing = read(table(each(row, BOOKS[:size]), "<th><th>Title<th>Price"))
+    assert list(listing.rows[0]) == ["show_url", "title", "price"]
+
+
+def test_a_link_that_every_record_repeats_is_named_by_its_words():
+    listing = read(cards('<p>{author}</p><a href="{link}/log">History</a>'))
+    assert listing.rows[0]["history_url"].endswith("/log")
+
+
+def test_a_rank_is_volatile_in_a_long_list():
+    rows = [book | {"place": at} for at, book in enumerate(books(80), 1)]
+    listing = read(cards("<p>{place}.</p><div>{author}</div>", rows))
+    assert [listing.rows[0][c.name] for c in listing.columns if c.volatile] == ["1."]

@@ -101,6 +101,7 @@ def test_a_record_may_speak_of_errors(reader):
         ("We found 42 books for “20 results”", Total(42)),
         ("42 books", Total(42)),
         ("Total: 42", Total(42)),
+        ("<b>Record Count:</b> 42", Total(42)),
         ("Results (42)", Total(42)),
         ("全42件", Total(42)),
         ("42 results</p><p>57 results", Total(42, exact=False)),
@@ -272,12 +273,51 @@ def test_a_copy_knows_the_blank_form_and_leaves_no_trace():
 
 
 @pytest.mark.parametrize("hits", [0, 1, 2])
-def test_the_querys_own_words_are_never_the_records(hits):
-    words = [f"{book['title'].split()[0]}{at}" for at, book in enumerate(books(70))]
-    echo = ", ".join(f"<b>{word}</b>: {at}" for at, word in enumerate(words))
+@pytest.mark.parametrize("said", ["<b>{}</b>: {}, ", "<li><span>{}</span> <i>{}</i></li>"])
+def test_the_querys_own_words_are_never_the_records(hits, said):
+    words = [f"{book['title'].split()[0].lower()}{at}" for at, book in enumerate(books(70))]
+    echo = "".join(said.format(word, at) for at, word in enumerate(words))
     reader = ResultReader()
     reader.observe_blank(page(""))
     reader.read(page(f"<table>{each(ROW, BOOKS)}</table>"))
     rows = books(hits, 3)
     listing = reader.read(page(f"Frequencies: {echo}<table>{each(ROW, rows)}</table>"), words)
     assert titles(listing) == wanted(rows)
+
+
+STRIPED = '<tr class="{stripe}"><td><a href="{link}">{title}</a><td>{author}<td>{price}'
+
+
+@pytest.mark.parametrize("size", [31, 60, 100])
+def test_both_stripes_of_a_long_list_are_read(size):
+    rows = [book | {"stripe": ("dark", "light")[at % 2]} for at, book in enumerate(books(size))]
+    listing = ResultReader().read(page(f"<table>{each(STRIPED, rows)}</table>"))
+    assert titles(listing) == wanted(rows)
+
+
+def test_a_record_in_a_state_not_met_before_is_read():
+    reader = ResultReader()
+    for states in (["open"], ["open", "closed"], ["overdue"]):
+        rows = [book | {"stripe": states[at % len(states)]} for at, book in enumerate(BOOKS)]
+        listing = reader.read(page(f"<table>{each(STRIPED, rows)}</table>"))
+        assert (titles(listing), len(listing.columns)) == (wanted(rows), 4)
+
+
+def test_a_footer_with_a_clock_is_no_lone_record():
+    footer = (
+        '<div class="footer">Made by <a href="/x">Shelf 1.2</a> (<a href="/y">GPL</a>) at {}</div>'
+    )
+    reader = ResultReader()
+    reader.observe_blank(parse(TABLE + footer.format("10:15:01"), URL))
+    assert reader.read(parse(table("") + footer.format("10:15:02"), URL)).answer is Answer.NONE
+
+
+@pytest.mark.parametrize("hits", [0, 1, 2])
+def test_a_long_list_that_no_search_changes_is_not_the_result(hits):
+    teaser = '<li><a href="{link}">{title}</a><p>{blurb}</p><i>{date}</i>'
+    news = f'<ol>{each(teaser, books(12, 9))}</ol><p><a href="?n=1">1</a> <a href="?n=2">2</a>'
+    reader = ResultReader()
+    reader.observe_blank(page("", side=news))
+    rows = BOOKS[:hits]
+    content = f"<section>{each(CARD, rows)}</section>" if rows else "<p>No results found.</p>"
+    assert titles(reader.read(page(content, side=news))) == wanted(rows)
