@@ -12,7 +12,7 @@
   ]);
   const ATTRIBUTES = [
     "id", "class", "placeholder", "title", "aria-label", "autocomplete", "inputmode", "role", "min",
-    "max", "minlength", "maxlength", "tabindex", "formaction", "formmethod", "onclick", "src",
+    "max", "minlength", "maxlength", "tabindex", "formaction", "onclick", "src",
   ];
   const GENERATED_ID = /\d{3}|^:|^«|^_r_|[0-9a-f]{8}|^(ember|ext-|mui-|mat-|react-|radix-|headlessui-|v-|input-|el-id-|rc_)\D*\d/i;
 
@@ -23,7 +23,7 @@
   const parentNodeOf = getter(Node, "parentNode"), parentElementOf = getter(Node, "parentElement");
   const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) ?? "";
   const has = (element, name) => Element.prototype.hasAttribute.call(element, name);
-  const squeeze = (text) => text.replace(/\s+/g, " ");
+  const squeeze = (text) => text.replace(/[\u200b\u2060]/g, "").replace(/\s+/g, " ");
   const clean = (text) => squeeze(text.slice(0, 5 * TEXT_LENGTH)).trim().slice(0, TEXT_LENGTH);
   const parentOf = (node) => node.assignedSlot ?? parentElementOf(node) ?? parentNodeOf(node)?.host ?? null;
   const remembered = (compute) => {
@@ -70,10 +70,9 @@
   // The styled element that a script shows in place of a select.
   const standIn = remembered((select) => {
     const twin = select.nextElementSibling;
-    if (seenBox(select)) {
-      const copies = twin && /select|chosen/i.test(attribute(twin, "class")) && !twin.querySelector("select,label");
-      return copies && twin.querySelector("[role=combobox]") ? twin : null;
-    }
+    const copies = twin && /select|chosen/i.test(attribute(twin, "class")) && !twin.querySelector("select,label");
+    if (copies && twin.querySelector("[role=combobox]")) return twin;
+    if (seenBox(select)) return null;
     const chosen = clean(select.selectedOptions[0]?.text ?? "");
     const stands = (element) =>
       element && !/^(select|label|input)$/.test(tagOf(element)) && seenBox(element) &&
@@ -186,7 +185,7 @@
       if (type !== "hidden") flow++;
       return;
     }
-    if (/^(listbox|option)$/.test(attribute(node, "role")) && !node.querySelector("input")) return;
+    if (/^(listbox|option)$/.test(attribute(node, "role")) && !node.querySelector("input,select")) return;
     if (actsAsButton(node)) items.push({ node, type: "link" });
     if (tag === "form" && node.getRootNode() !== document) forms.push(node);
     if (tag === "label") labels.push(node);
@@ -302,6 +301,10 @@
     return clean(names.filter(Boolean).join(" ")).slice(0, 120);
   };
   const enclosingGroup = nearest((element) => /^(radiogroup|group)$/.test(attribute(element, "role")));
+  // Scripts that send a request of their own are told its method in an attribute: hx-delete, data-method.
+  const scriptedMethod = (element) => Element.prototype.getAttributeNames.call(element)
+    .map((name) => /^(?:.*-)?(?:form)?method$/.test(name) && name !== "method" ? attribute(element, name) : /^(?:data-)?\w\w-(\w+)$/.exec(name)?.[1])
+    .find((verb) => /^(get|post|put|patch|delete)$/i.test(verb ?? ""))?.toUpperCase() ?? "";
   const describeControl = ({ node, type, widget }) => {
     const native = NATIVE.has(tagOf(node)) && !widget, box = type === "hidden" ? null : controlBox(node, type);
     const state = (name) => attribute(node, `aria-${name}`) === "true";
@@ -310,6 +313,7 @@
     for (const name of ATTRIBUTES) if (attribute(node, name)) attributes[name] = clean(attribute(node, name));
     for (const end of ["min", "max"]) if (has(node, `aria-value${end}`)) attributes[end] ??= attribute(node, `aria-value${end}`);
     if (pressable && iconOf(node)) attributes.icon = iconOf(node);
+    if (scriptedMethod(node)) attributes.method = scriptedMethod(node);
     if (type === "link" && has(node, "href")) attributes.href = clean(attribute(node, "href"));
     if (stableId(node)) attributes["stable-id"] = stableId(node);
     const panel = !box && type !== "hidden" && closedPanel(node), group = enclosingGroup(node);
@@ -347,6 +351,7 @@
     action: form instanceof HTMLFormElement ? getter(HTMLFormElement, "action")(form) : "",
     written_action: attribute(form, "action").slice(0, TEXT_LENGTH),
     method: attribute(form, "method").trim().toLowerCase() === "post" ? "POST" : "GET",
+    declared_method: scriptedMethod(form) || attribute(form, "method").trim().toUpperCase(),
     name: clean(attribute(form, "name")),
     title: clean(attribute(form, "aria-label") || attribute(form, "title")),
   });

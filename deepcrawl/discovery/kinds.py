@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 
 from deepcrawl.discovery.kinds_evidence import evidence
+from deepcrawl.discovery.kinds_shapes import only_reads
 from deepcrawl.discovery.kinds_vetoes import veto
 from deepcrawl.models import Weights
 from deepcrawl.schema.integration import Schema
@@ -21,6 +22,7 @@ _SIGNS_OF_A_SEARCH = {
     "form: search": "its markup calls it a search",
     "labels: search": "its labels speak of searching",
     "names: search": "its fields are named for searching",
+    "a comparison in a name": "its fields are named for searching",
     "a journey": "it asks for the dates of a journey",
     "role: operator": "it asks how to match a value",
     "a range": "it asks for a range of values",
@@ -36,16 +38,14 @@ _SIGNS_OF_A_SEARCH = {
     "text: search": "its text speaks of searching",
     "page: search": "its page is a search page",
 }
-# "Search" is also the button of a form that finds your account, to send you a new password.
-_SIGNS_OF_MORE = {"input: textarea"} | {
-    f"{zone}: {cue}"
-    for zone in ("action", "form", "heading", "context", "text", "page")
-    for cue in ("recovery", "mailing_list", "order")
+# A button may say anything, in any language. It is pressed only if something else says "search".
+_CALLED_A_SEARCH = {"a route", "names word: q", "role: operator", "a box to search in"} | {
+    f"{zone}: search" for zone in ("action", "form", "input", "heading", "hidden", "names")
 }
-_SHAPES_OF_A_QUERY = {"a journey", "a range", "a filter and a sort", "role: operator"}
-_PERSONAL = {f"asks: {what}" for what in ("person", "name_part", "street", "email", "phone")} | {
-    "labels: account",
-    "button: send",
+_LEARNED = 0.25  # the weight from which a caption's words are known to mean a search
+# In the settings of a site's search, the word is in every label and address too.
+_ONLY_MENTIONS = {"asks: keyword"} | {
+    f"{zone}: search" for zone in ("action", "labels", "names", "text")
 }
 _READS_LIKE = {
     Kind.LOGIN: "it reads like a login",
@@ -68,18 +68,25 @@ def kind_of(
     if vetoed := veto(schema, button, found):
         unlike_any = chances[Kind.SEARCH] > chances[other]
         return vetoed.kind or (Kind.OTHER if unlike_any else other), vetoed.reason
-    sign = next((reason for name, reason in _SIGNS_OF_A_SEARCH.items() if name in found), None)
-    if found >= {"button: search", "caption: search"} and found.isdisjoint(_SIGNS_OF_MORE):
-        return Kind.SEARCH, _SIGNS_OF_A_SEARCH["button: search"]
-    is_get = "method: GET" in found
-    shapes = _SHAPES_OF_A_QUERY if is_get else {"a journey"}
-    if found & shapes and found.isdisjoint(_SIGNS_OF_MORE | _PERSONAL):
-        return Kind.SEARCH, sign or "it filters a list"
+    learned = sum(weights[Kind.SEARCH].get(f, 0) for f in found if f.startswith("caption word"))
+    if "an unknown caption" in found and learned < _LEARNED and found.isdisjoint(_CALLED_A_SEARCH):
+        return other, "nothing shows that its button searches"
+    is_get, sign = "method: GET" in found, _sign(found)
+    if reason := only_reads(found):
+        return Kind.SEARCH, sign or reason
     if (sign or is_get) and chances[Kind.SEARCH] >= _SURE[is_get, "button: search" in found]:
         return Kind.SEARCH, sign or "it only asks for a page, by GET"
     if chances[Kind.SEARCH] > chances[other]:
         return Kind.OTHER, "it may be a search, but it may also change something"
     return other, _READS_LIKE[other]
+
+
+def _sign(found: set[str]) -> str | None:
+    signs = [name for name in _SIGNS_OF_A_SEARCH if name in found]
+    saved = "method: POST" in found and "button: go" in found and "sent to a search" not in found
+    if saved and "a box to search in" not in found and _ONLY_MENTIONS.issuperset(signs):
+        return None
+    return _SIGNS_OF_A_SEARCH[signs[0]] if signs else None
 
 
 def _chances(found: set[str], weights: Mapping[Kind, Weights]) -> dict[Kind, float]:

@@ -11,6 +11,13 @@ from deepcrawl.schema.tokens import ControlToken
 
 WRITING = frozenset({"login", "registration", "recovery", "mailing_list", "order", "write"})
 _NEVER_SEARCHES = WRITING | {"export", "helper", "code"}
+UNSAFE_METHODS = frozenset({"PUT", "PATCH", "DELETE"})
+# Lists whose words mean something only at a certain place in a text.
+POSITIONAL = frozenset(
+    {"conjunction", "determiner", "acts", "shows", "finds", "new", "edits", "rewrites"}
+    | {"command", "lookups", "unnamed", "item_key"}
+)
+_MAGNIFIERS = frozenset("🔍🔎⌕")
 _LONGEST_CAPTION = 30  # of a link or scripted button that may be the search button
 
 
@@ -21,18 +28,47 @@ def button_cues(button: ControlToken) -> Cues:
     sent_to = lists.within(button.get("formaction").rpartition("/")[2])
     if sent_to & {"changes", "export"}:
         return read | sent_to | {"write"}
-    if "finds" in lists.equal(" ".join(words(button.caption)[:1])) and not _does_more(button, read):
-        return read - WRITING - {"booking", "contact"}
-    if read - {"go", "send", "conjunction"}:
+    if button.get("method") in UNSAFE_METHODS:
+        return read | {"write"}
+    if "unnamed" in lists.equal(button.caption):
+        read = frozenset({"go"})
+    if not _MAGNIFIERS.isdisjoint(button.caption) and not read:
+        return frozenset({"search"})
+    caption, verb = words(button.caption), opening(button.caption)
+    # The verb decides: "Find post offices", "View archive" and "Job post search" change nothing.
+    if not _does_more(button, read):
+        if "finds" in verb or ("finds" in _end(caption) and not verb & _NEVER_SEARCHES):
+            return read - WRITING - {"booking", "contact"}
+        if "shows" in verb:
+            return read - {"write"} | {"go", "shows"}
+    if "acts" in verb and len(caption) > 1 and ("search" in read or "send" not in verb):
+        return read | {"write"}
+    read -= POSITIONAL
+    if read - {"go", "send", "refreshes"}:
         return read
     source = button.get("src").rpartition("/")[2]
-    named = lists.within(f"{button.name.rpartition('$')[2]} {button.value} {source}")
+    value = button.value * (button.value != button.caption)
+    named = lists.within(f"{button.name.rpartition('$')[2]} {value} {source}")
     styled = lists.within(button.get("id", "class", "icon"))
     # Classes are reused for their looks: only the plainest words in them are believed.
-    markup = named | (styled & {"search", "go", "helper", "changes"})
+    believed = {"search", "go", "changes"} | (set() if "go" in read else {"helper"})
+    markup = (named - POSITIONAL) | (styled & believed)
     if "search" in markup and "changes" not in markup:
         markup -= WRITING
     return read | markup | ({"write"} if "changes" in markup else set())
+
+
+def opening(text: str) -> Cues:
+    """The lists that have the text's first word, or its first two."""
+    lists, first = vocabulary("kinds"), words(text)[:2]
+    return lists.equal(" ".join(first[:1])) | lists.equal(" ".join(first))
+
+
+def _end(caption: tuple[str, ...]) -> Cues:
+    """The lists of the noun that ends a name, as in "Store search", but not "Store this search"."""
+    lists = vocabulary("kinds")
+    is_object = any("determiner" in lists.equal(word) for word in caption)
+    return frozenset() if is_object else lists.equal(" ".join(caption[-1:]))
 
 
 def _does_more(button: ControlToken, read: Cues) -> bool:

@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from deepcrawl.discovery.kinds_buttons import button_cues, is_submit
+from deepcrawl.discovery.kinds_buttons import POSITIONAL, button_cues, is_submit, opening
 from deepcrawl.schema.cues import vocabulary, words
+from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.integration import Schema
 from deepcrawl.schema.model import Control, DataType, Role
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.tokens import ControlToken
 
 _MOST_READ = 60  # fields, buttons, hidden inputs and texts of one form
+_TOKENS_TO_A_TABLE = 12
 _ZONES_WITH_WORDS = ("caption", "action", "names", "form", "labels", "hidden")
 
 
@@ -21,16 +23,49 @@ def evidence(schema: Schema, button: ControlToken | None) -> set[str]:
     slots = schema.own_slots[:_MOST_READ]
     buttons = _deciding_buttons(schema, button)
     lists = vocabulary("kinds")
-    found = {"form", *_structure(schema, slots)}
+    found = {"form", *_structure(slots, schema.interface.dom)}
     for zone, texts in _zones(schema, slots, buttons).items():
         for text in texts:
-            found.update(f"{zone}: {cue}" for cue in lists.within(text))
+            found.update(f"{zone}: {cue}" for cue in lists.within(text) - POSITIONAL)
             if zone in _ZONES_WITH_WORDS:
                 found.update(f"{zone} word: {w}" for w in words(text)[:8] if w.isalpha())
     found.update(f"button: {cue}" for each in buttons for cue in button_cues(each))
     if not buttons:
         found.add("no button")
+    elif button and words(button.caption) and not button_cues(button):
+        found.add("an unknown caption")
+    found.update(_method(schema, button))
+    if any("item_key" in lists.equal(each.name) for each in schema.interface.hidden[:_MOST_READ]):
+        found.add("about one item")
+    if form := schema.interface.form:
+        address, _, query = _path(form.written_action).partition("?")
+        if "search" in lists.within(f"{address.rstrip('/ ').rpartition('/')[2]} {query}"):
+            found.add("sent to a search")
+    if _a_table_follows(schema):
+        found.add("a table follows")
     return found
+
+
+def _method(schema: Schema, button: ControlToken | None) -> Iterator[str]:
+    """A form that states neither method nor action may be a script's, which can send anything."""
+    form = schema.interface.form
+    declared = (button and button.get("method")) or (form and form.declared_method)
+    if not form:
+        yield "method: none"
+    elif declared and declared != "GET":
+        yield "method: POST"
+    else:
+        yield "method: GET"
+        if declared or form.written_action.partition("#")[0].partition("javascript:")[0]:
+            yield "plainly GET"
+
+
+def _a_table_follows(schema: Schema) -> bool:
+    interface = schema.interface
+    last = max((order for order, _ in interface.fields + interface.buttons), default=0)
+    after = interface.page.tokens[last + 1 : last + _TOKENS_TO_A_TABLE]
+    cells = {interface.dom.closest(token.element, {"th"}) for token in after if token.box}
+    return len(cells - {-1}) > 1
 
 
 def _deciding_buttons(schema: Schema, button: ControlToken | None) -> list[ControlToken]:
@@ -79,8 +114,7 @@ def _path(action: str) -> str:
     return unquote(f"{rest} {host if 'search' in vocabulary('kinds').equal(host) else ''}")
 
 
-def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
-    form = schema.interface.form
+def _structure(slots: list[Slot], dom: Dom) -> Iterator[str]:
     types = Counter(slot.first.type for slot in slots)
     typed = sum(slot.control is Control.TEXT for slot in slots)
     lists = vocabulary("fields")
@@ -91,7 +125,6 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
             if not slot.is_tick_box
         )
     )
-    yield f"method: {form.method if form else 'none'}"
     yield f"fields: {_few(len(slots))}"
     yield f"boxes: {_few(typed)}"
     yield f"passwords: {min(2, types['password'])}"
@@ -101,17 +134,41 @@ def _structure(schema: Schema, slots: list[Slot]) -> Iterator[str]:
     yield from (f"type: {slot.data_type}" for slot in slots)
     if {Role.FILTER, Role.SORT} <= {slot.role for slot in slots}:
         yield "a filter and a sort"
+    if typed == len(slots) == 1 and any(map(_says_find, (slots[0].label_text, slots[0].names))):
+        yield "a box to search in"
+    filters = [slot for slot in slots if slot.role is Role.FILTER]
+    if filters and all(dom.closest(slot.element, {"thead"}) >= 0 for slot in filters):
+        yield "filters over columns"
+    phrases = (s.label_text for s in slots if not s.is_tick_box and len(words(s.label_text)) > 2)
+    if any("shows" in opening(phrase) for phrase in phrases):
+        yield "a label that shows"
+    if any(slot.first.required for slot in slots):
+        yield "something required"
+    if not filters and any(slot.role is Role.SORT and slot.first.name for slot in slots):
+        yield "only an order"
     if types["select"] > 1 and not typed:
         yield "only lists"
     if {"low", "high"} <= {slot.bound for slot in slots}:
         yield "a range"
     dated = any(slot.data_type in (DataType.DATE, DataType.DAY) for slot in slots)
-    if dated and asked & {"outward", "homeward", "destination", "duration"}:
+    # The "To" of a range of dates is no destination.
+    goes_to = any("destination" in slot.cues() and not slot.bound for slot in slots)
+    pays = any(s.data_type is DataType.MONEY and not s.bound and not s.is_choice for s in slots)
+    dated &= len(slots) > 1 and not pays
+    if dated and (goes_to or asked & {"outward", "homeward", "duration"}):
         yield "a journey"
-    if dated and {"origin", "destination"} <= asked:
+    if dated and goes_to and "origin" in asked:
         yield "a route"
     if any(slot.is_choice and "everything" in lists.within(slot.prompt) for slot in slots):
         yield "an option for all"
+    if any(
+        "lookups" in vocabulary("kinds").equal(" ".join(words(s.names)[1:][-1:])) for s in slots
+    ):
+        yield "a comparison in a name"
+
+
+def _says_find(label: str) -> bool:
+    return "finds" in opening(label) | opening(" ".join(words(label)[-1:]))
 
 
 def _few(count: int) -> str:

@@ -33,6 +33,7 @@ _FAMILIES = (
     _family("street", "city postcode", also="region country"),
     _family("city", "postcode", also="region country"),
     _family("password", "password"),
+    _family("email", "email"),
     _family("sort", "sort"),
     _family("category", "subcategory"),
     _family("area_choice", "city area_choice"),
@@ -119,6 +120,8 @@ def _topics(slots: Sequence[Slot], span: Span) -> Cues:
     elif not dated and slot.data_type is DataType.TEXT:
         topics |= {"route_start"} if cues & {"origin", "outward"} else set()
         topics |= {"route_end"} if cues & {"destination", "outward"} else set()
+    if "not_person" in said:
+        topics -= {"person", "name_part"}
     if "email" in cues:
         topics -= {"street", "person", "name_part"}
     if cues & {"region", "country", "place"} and slot.control is Control.SELECT:
@@ -127,6 +130,7 @@ def _topics(slots: Sequence[Slot], span: Span) -> Cues:
         "match_any",
         "match_all",
         "match_narrow",
+        "match_none",
     }:
         topics.add("wording")
     return frozenset(topics)

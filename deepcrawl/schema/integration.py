@@ -21,6 +21,7 @@ from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.labels import assign_labels
 from deepcrawl.schema.ranges import mark_bounds
 from deepcrawl.schema.roles import set_roles
+from deepcrawl.schema.row_actions import set_row_actions_aside
 from deepcrawl.schema.slots import Slot, slots_of
 from deepcrawl.schema.spans import Nesting, Span
 from deepcrawl.schema.text_tree import Heading, TextTree
@@ -55,6 +56,7 @@ def integrate_trees(interface: Interface, models: Models) -> Schema:
     columns = gather_columns(slots, free)
     set_roles(slots)
     set_roles(unseen)
+    set_row_actions_aside(every, interface.dom)
     if not columns:
         gather_operators(slots)
     conditions = find_conditions(slots, interface.dom)
@@ -118,6 +120,9 @@ def _post_process(schema: Schema, conditions: Sequence[Span]) -> None:
     related = [False] * len(slots)
     for span in sorted(affinities(slots, conditions), key=len, reverse=True):
         if not any(related[span.start : span.end]) and schema.groups.add(span):
+            related[span.start : span.end] = [True] * len(span)
+    for span in schema.groups:
+        if span.condition:  # its rows are only how its values wrap
             related[span.start : span.end] = [True] * len(span)
     for start, end in like_stretches(slots):
         if not any(related[start:end]) and stands_apart(slots, start, end, dom):

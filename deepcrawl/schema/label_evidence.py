@@ -22,6 +22,7 @@ Features = dict[str, float]
 _CURRENCY = re.compile("[$£€¥]")
 _LETTER = re.compile(r"[^\W\d_]")
 _PROMPTING = frozenset({"prompt", "everything"})
+_HINTS = frozenset({"in brackets", "example", "sentence", "very long"})
 _TEXTS_BEFORE, _TEXTS_AFTER = 3, 1
 
 
@@ -50,6 +51,7 @@ class LabelEvidence:
         self._marked = {text for slot in self._slots for text in slot.marked}
         self._fields_in = Counter(e for s in self._slots for e in self._dom.lineage(s.element))
         self._texts_in = Counter(e for t in self._texts for e in self._dom.lineage(t.element))
+        self._first_in = {e: t for t in self._texts[::-1] for e in self._dom.lineage(t.element)}
         self._wording = {text: wording(text) for text in self._texts}
         self._rows = RowPatterns(self._slots, self._texts)
 
@@ -107,8 +109,9 @@ class LabelEvidence:
             features["shares a word with the name"] = 1
         if candidate.side in ("right", "below") and features.pop("colon", 0):
             features["colon, after the field"] = 1
-        if slot.first.get("placeholder"):
-            features["field has a placeholder"] = 1
+        if placeholder := slot.first.get("placeholder"):
+            repeats = words(placeholder) == words(text.text)
+            features["repeats the placeholder" if repeats else "field has a placeholder"] = 1
         if slot.control is Control.SELECT and _names_itself(slot) and "colon" not in features:
             features["list names itself"] = 1
         if slot.is_tick_box and ("long" in features or "sentence" in features):
@@ -116,12 +119,13 @@ class LabelEvidence:
         return features
 
     def _source(self, slot: Slot, place: int, text: Text) -> Features:
-        texts_between = bisect_left(self._text_orders, text.order) - bisect_left(
-            self._text_orders, slot.order
-        )
+        own = bisect_left(self._text_orders, text.order)
+        texts_between = own - bisect_left(self._text_orders, slot.order)
         next_field = bisect_left(self._slot_orders, text.order)
         if next_field == place:
-            where = "just before" if texts_between == -1 else "before"
+            between = self._texts[own + 1 : own + min(-texts_between, _TEXTS_BEFORE + 1)]
+            hints = all(self._wording[each].keys() & _HINTS for each in between)
+            where = "just before" if texts_between == -1 or hints else "before"
         elif next_field == place + 1:
             where = "just after" if texts_between == 0 else "after"
         else:
@@ -149,6 +153,8 @@ class LabelEvidence:
             features["alone with the field"] = 1
             if self._texts_in[self._dom.common(slot.element, text.element)] == 1:
                 features["the only text with the field"] = 1
+            elif self._first_in[self._dom.common(slot.element, text.element)] is text:
+                features["the first text with the field"] = float(text.order < slot.order)
         if nearest < shared:
             features["nearer to other fields in the markup"] = 1
         elif shared > 1 and text.heading:

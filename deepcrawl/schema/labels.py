@@ -51,7 +51,7 @@ def _add_agreement(pairings: Sequence[Pairing], chosen: Mapping[Slot, Pairing]) 
     voters = {slot: each for slot, each in chosen.items() if not slot.is_tick_box}
     styles = Counter(each.text.style for each in voters.values())
     sides = Counter(each.side for each in voters.values())
-    fields = len({pairing.slot for pairing in pairings})
+    fields = len({pairing.slot for pairing in pairings if not pairing.slot.is_tick_box})
     owners = {each.text: slot for slot, each in chosen.items()}
     for pairing in pairings:
         pairing.features["chosen by another field"] = float(

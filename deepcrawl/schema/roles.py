@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.datatypes import SAMPLED_OPTIONS
+from deepcrawl.schema.field_tree import direction
 from deepcrawl.schema.model import Control, DataType, Option, Role
 from deepcrawl.schema.slots import Slot
 
@@ -31,6 +32,20 @@ def set_roles(slots: Sequence[Slot]) -> None:
             beside = any(before + operands[place + 1 : place + 1 + _NEIGHBOURHOOD])
             if (typed or beside) and _is_operator(slot, beside):
                 make_operator(slot)
+    for picker, operator, box in zip(slots, slots[1:], slots[2:], strict=False):
+        if _picks_an_attribute(picker, operator, box):
+            make_operator(picker)
+
+
+def _picks_an_attribute(picker: Slot, operator: Slot, box: Slot) -> bool:
+    """The first of a query builder's row: which attribute, how it compares, and with what."""
+    if picker.control is not Control.SELECT or picker.role is not Role.FILTER:
+        return False
+    if operator.role is not Role.OPERATOR or operator.picks_attribute:
+        return False
+    in_a_row = direction(picker, operator) == direction(operator, box) == "horizontal"
+    named = vocabulary("roles").within(f"{picker.label_text} {picker.names} {picker.prompt}")
+    return in_a_row and box.control is Control.TEXT and "attribute_name" in named
 
 
 def make_operator(slot: Slot) -> None:
@@ -86,9 +101,11 @@ def _presentation(slot: Slot) -> Role | None:
         return Role.UNRELATED
     if slot.control is Control.SELECT:
         cues |= lists.within(slot.prompt) & {"sort", "page_size"}
-    if "page_size" in cues or _offers_page_sizes(slot, cues):
+    holds_a_size = "page_size_name" in name and _NUMBER.fullmatch(slot.first.value)
+    if "page_size" in cues or holds_a_size or _offers_page_sizes(slot, cues):
         return Role.PAGE_SIZE
-    if "layout" in cues or ("layout_name" in name and _is_presentational(slot)):
+    lays_out = "layout" in cues or ("layout_name" in name and _is_presentational(slot))
+    if lays_out and not _may_be_left_open(slot):
         return Role.LAYOUT
     if slot.control is Control.TEXT:
         return None
@@ -105,6 +122,12 @@ def _presentation(slot: Slot) -> Role | None:
     if len(whole) > 1 and _share(whole, {"layout_option"}) == 1 and not slot.first.multiple:
         return Role.LAYOUT
     return None
+
+
+def _may_be_left_open(slot: Slot) -> bool:
+    """A size, a currency or an output that can be 'Any' is one of the rows' own."""
+    opens = "everything" in vocabulary("fields").equal(slot.prompt)
+    return slot.control is Control.SELECT and opens and not slot.options[0].value
 
 
 def _may_sort(slot: Slot, options: Sequence[Cues]) -> bool:
@@ -124,7 +147,13 @@ def _is_presentational(slot: Slot) -> bool:
     """A field called 'view' or 'group' may be data; one called '@group' or '_view' is not."""
     lists = vocabulary("roles")
     offers = any("layout_option" in lists.equal(option.text) for option in _sample(slot))
-    return offers or not slot.names[:1].isalnum() or words(slot.names) == ("page",)
+    return offers or not slot.names[:1].isalnum() or _takes_a_page_number(slot)
+
+
+def _takes_a_page_number(slot: Slot) -> bool:
+    """In a wiki's log, the box called 'page' takes a title."""
+    numeric = slot.data_type is DataType.NUMBER or slot.first.value.isdecimal()
+    return words(slot.names) == ("page",) and (numeric or not slot.label)
 
 
 def _offers_page_sizes(slot: Slot, cues: Cues) -> bool:
@@ -137,7 +166,8 @@ def _offers_page_sizes(slot: Slot, cues: Cues) -> bool:
     offered = frozenset().union(*map(_option_cues, options))
     if "page_size" in offered:
         return True
-    measures = slot.unit or slot.cues() & {"radius", "money", "number"}
+    said = vocabulary("fields").within(slot.label_text) if slot.label else slot.cues()
+    measures = slot.unit or said & {"radius", "money", "number"} or _may_be_left_open(slot)
     is_round = math.gcd(*sizes) >= 3 and max(sizes) >= 2 * min(sizes) > 0
     return is_round and not measures and "page_size_hint" in cues | offered
 

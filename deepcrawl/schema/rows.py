@@ -24,6 +24,7 @@ class RowPatterns:
         for row in self._rows():
             self._read_tick_boxes(row)
             self._read_trailing_texts(row)
+            self._read_switches(row)
 
     def features(self, slot: Slot, text: Text) -> Iterator[str]:
         if name := self._found.get((slot, text)):
@@ -70,6 +71,13 @@ class RowPatterns:
             for step, where in ((-1, "before"), (0, "after")):
                 if text := self._beside(slot, step):
                     self._found[slot, text] = f"just {where} a tick box that ends its row"
+
+    def _read_switches(self, row: list[Slot]) -> None:
+        """In '[x] Priced from [ ]', a tick box with no text before it takes the one after."""
+        if len(row) > 1 and row[0].is_tick_box and not row[1].is_tick_box:
+            text = self._beside(row[0], 0)
+            if text and text is self._beside(row[1], -1) and not self._beside(row[0], -1):
+                self._found[row[1], text] = "right after a tick box"
 
     def _read_trailing_texts(self, row: list[Slot]) -> None:
         """In '[ ] Adults [ ] Children', each text belongs to the field on its left."""

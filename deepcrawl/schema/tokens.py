@@ -111,7 +111,8 @@ class FormElement:
     element: int
     action: str
     written_action: str
-    method: str
+    method: str  # what the browser would use
+    declared_method: str  # what markup states, for the browser or for a script; may be empty
     name: str
     title: str
 

@@ -82,7 +82,7 @@ def _names_the_whole(lead: Unit, rest: list[Unit]) -> bool:
     if first.before.endswith(":") and "between" in lists.equal(lead.label):
         return False
     # "From" names a date in parts as a whole, but only one end of a range.
-    partial = {"day", "month", "unit"} | (
+    partial = {"unit", *({"day", "month"} & {first.data_type.value})} | (
         {"opener"} if first.bound or first.data_type not in DATE_PARTS else set()
     )
     if not words(lead.label) or lists.equal(lead.label) & partial:

@@ -20,7 +20,7 @@ from deepcrawl.training.choices import Choice, fit
 from deepcrawl.training.corpus import Corpus
 from deepcrawl.training.segment_fitting import fit_segments
 
-_LABELS_PULL, _HEADINGS_PULL, _KINDS_PULL = 3.0, 3.0, 1.0
+_LABELS_PULL, _HEADINGS_PULL, _KINDS_PULL = 5.0, 3.0, 1.0
 _MARKED_WEIGHT = 0.2  # of an example that a page's own <label> supplies
 _SITES_FOR_A_WORD = 3
 _SMALLEST_KIND_WEIGHT = 0.05

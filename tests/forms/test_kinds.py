@@ -3,26 +3,7 @@
 import pytest
 
 from deepcrawl.schema.model import Kind, Role
-
-
-def form(body, button="Submit", method="post", action="/x"):
-    button = f"<button>{button}</button>" if button else ""
-    return f'<form method={method} action="{action}">{body}{button}</form>'
-
-
-def box(label, name="x", kind="text"):
-    return f'<p><label>{label} <input type={kind} name="{name}"></label></p>'
-
-
-def choice(label, name, *options):
-    listed = "".join(f"<option>{option}" for option in options)
-    return f"<p><label>{label} <select name={name}>{listed}</select></label></p>"
-
-
-STATUS = choice("Status", "status", "All", "Active", "Expired")
-PERSON = box("First name", "first") + box("Last name", "last")
-EMAIL = box("E-mail", "email", "email")
-PASSWORD = box("Password", "pw", "password")
+from tests.forms.markup import EMAIL, PASSWORD, PERSON, STATUS, box, choice, form
 
 SEARCHES = {
     "a bare box": form("<input name=q>", "", "get"),

@@ -118,6 +118,28 @@ TREES = {
            <select name=e><option>Title<option>Author</select></form>""",
         "Find[a, b], [c, d, e]",
     ),
+    "a hint between a label and its field": (
+        """<form><div>Court:<br>(as it stands on the summons)<br><input name=a></div>
+           <div>Judge:<br>(the surname is enough)<br><input name=b></div></form>""",
+        "a=Court, b=Judge",
+    ),
+    "labels that wrap away from their fields": (
+        """<form style="width: 260px"><span>Court</span> <input name=a placeholder=Court>
+           <span>Judge</span> <input name=b placeholder=Judge></form>""",
+        "a=Court, b=Judge",
+    ),
+    "the values of one attribute, in rows": (
+        """<form>Name <input name=n><h4>Colours</h4><div><input type=checkbox name=a>Red
+           <input type=checkbox name=b>Blue</div><div><input type=checkbox name=c>Green
+           <input type=checkbox name=d>White</div></form>""",
+        "n=Name, Colours[a=Red, b=Blue, c=Green, d=White]",
+    ),
+    "a company is no part of a name": (
+        """<form><p>First name <input name=a><p>Last name <input name=b>
+           <p>Company name <input name=c><p>E-mail <input name=d><p>Repeat e-mail <input name=e>
+           </form>""",
+        "[a=First name, b=Last name], c=Company name, [d=E-mail, e=Repeat e-mail]",
+    ),
     "a form that a table leaves empty": (
         """<table><form action=/s><tr><td>Court<td><input name=a>
            <tr><td>Judge<td><input name=b></form></table>""",
@@ -212,6 +234,19 @@ def test_controls_behind_styled_widgets_are_visible(form_browser, outline):
       <p><input type=checkbox name=b id=b style="opacity: 0; position: absolute">
       <label for=b>Open cases only</label></form>""")
     assert outline(form) == "a=Court, b=Open cases only"
+
+
+@pytest.mark.parametrize("panel", ["<div>", "<div hidden>"])
+def test_a_widget_that_copies_a_list_is_no_second_field(form_browser, panel):
+    fields = form_browser.fields(f"""{panel}<form>
+      <select name=a style="position: absolute; clip: rect(0 0 0 0)"><option>Any</select>
+      <span class=fancy-select><span role=combobox>Any</span></span></form></div>""")
+    assert list(fields) == ["a"]
+
+
+def test_an_empty_widget_holds_no_value(form_browser):
+    fields = form_browser.fields("<form><div id=a role=combobox>&#x200b;</div></form>")
+    assert fields["#a"].default == ()
 
 
 def test_constraints(form_browser):

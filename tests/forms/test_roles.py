@@ -3,6 +3,7 @@
 import pytest
 
 from deepcrawl.schema.model import Role
+from tests.forms.markup import box, choice
 
 CHOICES = [
     ("Sort by", "s", ["Name", "Date"], Role.SORT),
@@ -20,6 +21,8 @@ CHOICES = [
     ("Distance", "x", [10, 25, 50], Role.FILTER),
     ("Size", "size", [36, 40, 42, 44], Role.FILTER),
     ("Max length", "max_length", [20, 30, 40], Role.FILTER),
+    ("Show", "table_length", [10, 25, 50, 100], Role.PAGE_SIZE),
+    ("Group results by", "group", ["Owner", "Status"], Role.LAYOUT),
     ("View as", "x", ["List", "Grid"], Role.LAYOUT),
     ("Group", "group", ["Mammals", "Birds"], Role.FILTER),
     ("Format", "format", ["Hardcover", "Paperback"], Role.FILTER),
@@ -36,6 +39,26 @@ def test_role_of_a_list(form_browser, select, label, name, options, role):
         f"<form><p>Keywords <input name=q><p>{label} {select(name, *options)}</form>"
     )
     assert fields[name].role is role
+
+
+@pytest.mark.parametrize(
+    ("markup", "role"),
+    [
+        (choice("Size", "size", "Any", 30, 40, 50, 60), Role.FILTER),
+        (choice("Currency", "currency", "All", "USD", "EUR"), Role.FILTER),
+        (choice("Currency", "currency", "USD", "EUR"), Role.LAYOUT),
+        (box("Target title", "page"), Role.FILTER),
+        ("Limit <input name=limit value=50>", Role.PAGE_SIZE),
+    ],
+)
+def test_a_word_of_layout_may_name_data(form_browser, markup, role):
+    assert form_browser.form(f"<form>{markup}</form>").fields[0].role is role
+
+
+def test_a_query_builders_row_is_one_condition(form_browser, select, conditions):
+    row = f"{select('attr', 'Colour', 'Weight')} {select('how', 'is', 'contains', 'equals')}"
+    form = form_browser.form(f"<form>{row} <input name=v></form>")
+    assert conditions(form.segments) == [": attr? how? v"]
 
 
 @pytest.mark.parametrize(
@@ -63,10 +86,10 @@ def test_an_operator_knows_its_widest_value(form_browser, select, conditions, op
     [("Titles only", ""), ("Exact match", ""), ("Also search in descriptions", "1")],
 )
 def test_a_tick_box_as_an_operator(form_browser, label, widest):
-    box = form_browser.fields(
+    tick = form_browser.fields(
         f"<form><input name=q><label><input type=checkbox name=x value=1>{label}</label></form>"
     )["x"]
-    assert (box.role, box.widest) == (Role.OPERATOR, widest)
+    assert (tick.role, tick.widest) == (Role.OPERATOR, widest)
 
 
 @pytest.mark.parametrize(
