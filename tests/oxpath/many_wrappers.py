@@ -3,6 +3,7 @@
 import asyncio
 import json
 from pathlib import Path
+from urllib.request import urlopen
 
 from deepcrawl import spider
 from deepcrawl.errors import DeepcrawlError
@@ -20,13 +21,10 @@ class ManyWrappers(spider.DeepcrawlSpider):
         self.cases = json.loads(Path("cases.json").read_text())
 
     async def crawl(self, dispatcher):
-        at_once = asyncio.Semaphore(3)
-
-        async def in_turn(case):
-            async with at_once:
-                return await self.outcome(**case)
-
-        self.outcomes = await asyncio.gather(*map(in_turn, self.cases))
+        self.outcomes = []
+        for case in self.cases:
+            (await asyncio.to_thread(urlopen, f"{self.url}next-case")).close()
+            self.outcomes.append(await self.outcome(**case))
 
     def closed(self, reason):
         super().closed(reason)

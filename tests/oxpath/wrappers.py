@@ -1,14 +1,13 @@
-"""Running wrappers against mock sites, each case on a server of its own."""
+"""Running wrappers against mock sites. They take turns on one server, and so share a tab."""
 
 import json
 import subprocess
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 
-from deepcrawl.demo.server import Response
-from tests.crawling import BIN, logged
+from deepcrawl.demo.server import Response, serving
+from tests.crawling import BIN
 
 
 @dataclass
@@ -35,35 +34,35 @@ def site(pages):
 
 
 def run_cases(folder, cases):
-    """The outcome of each case by its name and mode, with the requests that its site saw."""
-    listed, seen = [], {}
-    with ExitStack() as servers:
-        for name, case in cases.items():
-            url, requests = servers.enter_context(logged(site(case.pages)))
-            bare = url.removeprefix("http://").rstrip("/")
-            text = case.text.replace(case.host, url.rstrip("/") if "//" in case.host else bare)
-            for mode in case.modes:
-                listed.append({"text": text, "values": case.values, "browser": mode})
-                seen[name, mode] = url, requests
+    """The outcome of each case by its name and mode."""
+    runs, showing = runs_of(cases), []
+
+    def app(request):
+        if request.path == "/next-case":
+            showing.append(site(cases[runs[len(showing)][0]].pages))
+            return Response()
+        return showing[-1](request)
+
+    with serving(app) as url:
+        listed = []
+        for name, mode in runs:
+            case, address = cases[name], url.rstrip("/")
+            host = address if "//" in case.host else address.removeprefix("http://")
+            text = case.text.replace(case.host, host)
+            listed.append({"text": text, "values": case.values, "browser": mode})
         (folder / "cases.json").write_text(json.dumps(listed))
         driver = Path(__file__).with_name("many_wrappers.py")
         done = subprocess.run(
-            [BIN / "deepcrawl", "runspider", driver, "-s", "RETRY_TIMES=0"],
+            [BIN / "deepcrawl", "runspider", driver, "-s", "RETRY_TIMES=0", "-a", f"url={url}"],
             cwd=folder,
             capture_output=True,
             text=True,
-            timeout=280,
+            timeout=580,
             check=False,
         )
     assert "Traceback" not in done.stderr, done.stderr
-    outcomes = json.loads((folder / "outcomes.json").read_text())
-    return {
-        key: SimpleNamespace(
-            **json.loads(json.dumps(outcome).replace(url, "/")),
-            requests=[r for r in requests if r.path not in ("/robots.txt", "/favicon.ico")],
-        )
-        for (key, (url, requests)), outcome in zip(seen.items(), outcomes, strict=True)
-    }
+    outcomes = json.loads((folder / "outcomes.json").read_text().replace(url, "/"))
+    return {run: SimpleNamespace(**outcome) for run, outcome in zip(runs, outcomes, strict=True)}
 
 
 def runs_of(cases):

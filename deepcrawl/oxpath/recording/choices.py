@@ -45,7 +45,7 @@ def for_record(element: Element, view: View, known: Sequence[Sequence[Element]])
     line = {element, *element.iterancestors()}
     lists = [[record[0] for record in known]] * any(line.intersection(record) for record in known)
     lists += [alike for alike in _lists_around(element) if alike not in lists]
-    choices = []
+    choices: list[Choice] = []
     for records in (lists or [[element]])[:3]:
         paths = record_paths([(view, records)])
         best = _sturdiest(paths, ChangedPages(view, records[0]))[: 2 if choices else 3]
