@@ -23,8 +23,11 @@ FORMATS = ("csv", "xlsx", "parquet")
 
 # A column is found by its group, its name there, and the member of a typed value.
 _Path = tuple[int, str, str]
-_CELLS, _QUERY, _TYPED, _OURS, _SOURCE = range(5)
-_PREFIXES = ("", "_query_", "_typed_", "", "_source_")
+_CELLS, _QUERY, _TYPED, _OURS, _OLD, _SOURCE = range(6)
+_PREFIXES = ("", "_query_", "_typed_", "", "_old_", "_source_")
+_MOMENTS = frozenset(
+    {(_SOURCE, "at"), *((_OURS, n) for n in ("_first_seen", "_last_seen", "_gone"))}
+)
 _BATCH = 2000
 
 
@@ -158,6 +161,10 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
                         yield (_QUERY, label, ""), given
                 else:
                     yield (_SOURCE, name, ""), part
+        elif key == "_change" and isinstance(value, dict):
+            yield (_OURS, key, ""), value.get("kind")
+            for name, old in (value.get("old") or {}).items():
+                yield (_OLD, name, ""), old
         else:
             name = str(key)
             yield (_OURS if name[:1] == "_" else _CELLS, name, ""), value
@@ -167,7 +174,7 @@ def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, str):
         if path[0] == _TYPED and _AMOUNT.fullmatch(value):
             return Kind.DECIMAL, value
-        dated = path[0] == _TYPED or path[:2] == (_SOURCE, "at")
+        dated = path[0] == _TYPED or path[:2] in _MOMENTS
         match = _WRITTEN.fullmatch(value) if dated else None
         return Kind(match.lastgroup or "") if match else Kind.TEXT, value
     if type(value) is float:

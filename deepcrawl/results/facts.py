@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
+from deepcrawl.lexicon import phrases
 from deepcrawl.results import outline
 from deepcrawl.results.counts import Count, count_in
 from deepcrawl.results.document import Document
@@ -18,6 +20,7 @@ from deepcrawl.results.regions import Region, core_of, likeness, shape_of
 from deepcrawl.results.text import lines
 
 SAMPLE = 24
+_TITLE_JOINT = re.compile(r"\s[-–—|•:»]+\s")
 
 
 @dataclass
@@ -31,6 +34,7 @@ class PageFacts:
     notices: list[Node] = field(default_factory=list)
     suggestions: list[Node] = field(default_factory=list)
     familiar: Counter[Node] = field(default_factory=Counter)  # characters of furniture in each
+    is_errand: bool = False  # its title says that it is for logging in, writing to the site...
     fresh: int = 0  # characters that other pages did not show, when there were other pages
 
 
@@ -58,6 +62,7 @@ def note_lines(
     found: list[Region],
     furniture: Container[str],
 ) -> None:
+    facts.is_errand = not furniture and _is_errand(document)
     by_element = {node.element: node for node in nodes}
     cells = {row[0] for region in found if region.header for row in region.records}
     in_lists = set(facts.listed)
@@ -82,6 +87,11 @@ def note_lines(
         if len(text) < 60 and introduces_suggestions(text):
             facts.suggestions.append(node)
     facts.pagers += [node for node in nodes if node.zone & outline.PAGER and node.tag == "a"]
+
+
+def _is_errand(document: Document) -> bool:
+    parts = _TITLE_JOINT.split(document.root.findtext("head/title") or "")
+    return any(len(part) < 35 and phrases("results", "errands").within(part) for part in parts)
 
 
 def size_of(record: list[Node]) -> int:

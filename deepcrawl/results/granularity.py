@@ -22,6 +22,7 @@ from deepcrawl.results.slots import (
 from deepcrawl.results.text import HEADINGS
 
 _PROSE = 70  # characters of bare text from which a line is a sentence, not a row of values
+_SHORT_LINK = 20  # characters below which a link may be a date or a price with a word
 
 
 def new_slot(parts: list[Part], terms: Terms, covered: bool) -> Slot:
@@ -36,7 +37,8 @@ def new_slot(parts: list[Part], terms: Terms, covered: bool) -> Slot:
         return Slot(whole=True, fixed=sorted(set(texts)))
     slot = Slot(whole=True, emphasis=structural_emphasis(parts, terms))
     if first.tag == TEXT or not _is_composite(parts, texts, terms):
-        titled = headed or any(p.tag in HEADINGS or p.tag == "a" for p in first.walk())
+        names = HEADINGS if max(map(len, texts)) < _SHORT_LINK else HEADINGS | {"a"}
+        titled = headed or any(p.tag in names for p in first.walk())
         return Slot(whole=True, pattern="" if titled else pattern_of(texts, covered))
     inner = [members(slot, part) for part in parts]
     several = fmean(sum(bool(member.text) for member in found) > 1 for found in inner) > 0.3

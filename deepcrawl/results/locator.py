@@ -14,7 +14,7 @@ from lxml import etree
 from deepcrawl.results.document import Element
 from deepcrawl.results.intruders import is_set_apart
 from deepcrawl.results.outline import Node
-from deepcrawl.results.record import Record, dress_of
+from deepcrawl.results.record import INNER, Record, dress_of, inner_dress
 from deepcrawl.results.regions import Extent, Region
 from deepcrawl.results.rows import group_heading_dresses, rows_under
 from deepcrawl.results.tables import Header, header_of
@@ -48,10 +48,15 @@ class Locator:
     def starts(self, element: Element) -> bool:
         return (
             element.tag == self.tag
-            and (not self.marker or self.marker in stable_classes(element.get("class") or ""))
+            and (not self.marker or self._is_marked(element))
             and (self.extent != "run" or not self.width or len(element) == self.width)
             and (not self.opener or next(lines(element), ("",))[0] == self.opener)
         )
+
+    def _is_marked(self, element: Element) -> bool:
+        if self.marker.startswith(INNER):
+            return inner_dress(element) == self.marker
+        return self.marker in stable_classes(element.get("class") or "")
 
     def _rows(self, sections: list[Element]) -> Iterator[Record]:
         headers: dict[Element | None, Header | None] = {}

@@ -192,6 +192,8 @@ def _add_text(plan: Plan, found: Place, positions: _Positions) -> None:
     if not slot.whole:
         return
     groups = [group for part in found.parts if (group := positions.texts(part))]
+    if len(groups) > 1 and first.tag == "span" and not first.classes:
+        groups = [[at for group in groups for at in (*group, -1)]]  # words, and no list of values
     trimmed = first.tag in (TEXT, FIELD)
     if not groups:
         tags = ("meta", "img", "input", "i", "span") if first.tag == CELL else ("meta",)

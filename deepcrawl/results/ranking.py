@@ -14,6 +14,7 @@ from deepcrawl.results import outline
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.facts import SAMPLE, PageFacts, note_lines, page_facts, size_of
 from deepcrawl.results.outline import Node
+from deepcrawl.results.record import INNER
 from deepcrawl.results.regions import Region, core_of, likeness, regions, shape_of
 from deepcrawl.results.text import BLOCKS, hint_set, hints
 
@@ -98,6 +99,7 @@ def _make_up(region: Region, page: PageFacts) -> dict[str, float]:
     coverage = min(1.0, total * count / len(records) / page.size)
     alike = fmean(likeness(shape, core) for shape in shapes) if count > 1 else 0.7
     capped = [min(size, 1500) for size in sizes]
+    priced = fmean(_PRICE.search(text) is not None for text in texts)
     fair_share = 0.5 if count == 2 else 1.5 / len(sizes)
 
     def share(measure: str) -> float:
@@ -118,7 +120,8 @@ def _make_up(region: Region, page: PageFacts) -> dict[str, float]:
         "lopsided": max(0.0, max(capped) / max(1, sum(capped)) - fair_share),
         "distinct": len(set(texts)) / len(texts),
         "all_links": float(linked > 0.9),
-        "link_lists": float(linked > 0.75 and links > 3 and not region.header),
+        "link_lists": float(linked > 0.75 and links > 3 and priced < 0.8 and not region.header),
+        "menus": float(linked > 0.75 and links > 10 and not region.header),
         "links": share("links"),
         "images": share("images"),
         "headings": share("headings"),
@@ -135,8 +138,8 @@ def _make_up(region: Region, page: PageFacts) -> dict[str, float]:
             region.extent == "run"
             and len(region.records[-1]) < min(map(len, records[:-1]), default=0)
         ),
-        "priced": fmean(_PRICE.search(text) is not None for text in texts) * (count > 2),
-        "calendar": float(count < 8 and sum(map(_is_week, texts)) * 2 > len(texts)),
+        "priced": priced * (count > 2),
+        "calendar": float(sum(map(_is_week, texts)) * 2 > len(texts)),
         "query": float(linked < 0.1 and all(_only_echoes(text, page.terms) for text in texts)),
         "holds_lists": min(1.0, inner / total),
         "echo": fmean(not page.terms.isdisjoint(fold(t).split()) for t in texts)
@@ -171,12 +174,13 @@ def _markup(region: Region) -> dict[str, float]:
         "headed": float(region.header is not None),
         "sheet": float(region.sheet),
         "run": float(region.extent == "run"),
+        "alternating": float(region.marker.startswith(INNER)),
         "between": float(region.extent == "between"),
         "merged": float(len(region.parents) > 1),
         "paragraphs": float(region.tag == "p"),
         "sentence": float(_is_sentence(region)),
         "inline": float(region.tag not in BLOCKS),
-        "cells": float(region.tag in ("td", "th", "dd")),
+        "cells": float(region.tag in ("td", "th", "dd") and not _is_gallery(region, starts)),
         "wrapper": float(
             len(region.records) == 1
             and region.tag in ("ul", "ol", "table", "tbody", "main", "form")
@@ -205,6 +209,7 @@ def _context(region: Region, page: PageFacts) -> dict[str, float]:
         if beside(node) and (count > 2 or stated.shown or node.offset <= start)
     ]
     few = count < 4
+    boxes = (box for node in members for box in node.element.iter("input"))
     return {
         "counted": float(any(count in (c.total, c.shown) for c in counts)),
         "near_count": float(any(c.total > count and c.strength > 1 for c in counts)),
@@ -213,18 +218,22 @@ def _context(region: Region, page: PageFacts) -> dict[str, float]:
         "in_record": float(
             len(region.parents) == 1 and not page.listed.isdisjoint(first.ancestors())
         ),
+        "errand": float(page.is_errand and not counts),
         "holds_notice": float(few and any(map(inside, page.notices))),
         "holds_page": float(
             few
             and (
                 any(inside(node) for node, stated in page.counts if stated.strength > 1)
                 or (count == 1 and any(map(inside, page.pagers[:20])))
-                or any(
-                    _is_search_box(box) for node in members for box in node.element.iter("input")
-                )
+                or (not region.header and any(map(_is_search_box, boxes)))
             )
         ),
     }
+
+
+def _is_gallery(region: Region, starts: list[Node]) -> bool:
+    """Table cells that are cards: each has a picture and a link."""
+    return len(region.records) > 3 and all(node.images and node.links for node in starts)
 
 
 def _only_echoes(text: str, terms: frozenset[str]) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from deepcrawl.results.document import Element
 from deepcrawl.results.text import collapse, shown, stable_classes
 
+INNER = ">"  # starts a marker that is an `inner_dress`, and no class
+
 
 @dataclass(slots=True, eq=False)
 class Record:
@@ -25,3 +27,9 @@ class Record:
 def dress_of(element: Element) -> str:
     """Its tag and first class: enough to tell the siblings of one record apart."""
     return ".".join((element.tag, *stable_classes(element.get("class") or "")[:1]))
+
+
+def inner_dress(element: Element) -> str:
+    """What tells a row that has no class from the next: its cells, and whether it has a link."""
+    linked = next(element.iter("a"), None) is not None
+    return INNER + " ".join(map(dress_of, element[:8])) + " a" * linked

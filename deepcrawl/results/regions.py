@@ -11,6 +11,7 @@ from typing import Literal
 
 from deepcrawl.results.kinds import kind_of
 from deepcrawl.results.outline import ASIDE, EMPHASIS, FURNITURE, HIDDEN, Node
+from deepcrawl.results.record import inner_dress
 from deepcrawl.results.sheets import property_labels
 from deepcrawl.results.tables import Header, cells_of, header_of
 from deepcrawl.results.text import HEADINGS, SILENT, shown
@@ -31,7 +32,7 @@ class Region:
     tag: str
     extent: Extent
     records: list[list[Node]]  # each record's siblings
-    marker: str = ""  # a class that tells records from other siblings with their tag
+    marker: str = ""  # a class or inner dress that tells records from their like
     width: int = 0  # cells of the row that starts a run; separators in a row; rows to a record
     opener: str = ""  # the label with which each record begins
     sheet: bool = False  # the one record is a list of labels and values
@@ -81,10 +82,33 @@ def _within(parent: Node) -> Iterator[Region]:
             continue
         seen.add(identity)
         yield Region((parent,), tag, "element", [[node] for node in members], marker)
-        if (runs := _runs(parent, members)) and not (marker and _swallow_their_like(runs)):
+        runs = _runs(parent, members)
+        if runs and not (_swallow_their_like(runs) if marker else _hold_a_start(runs, group)):
             yield Region((parent,), tag, "run", runs, marker, width)
+    if len(parent.children) > 3:
+        yield from _alternating(parent)
     if len(parent.children) > 2:
         yield from _separated(parent)
+
+
+def _alternating(parent: Node) -> Iterator[Region]:
+    """Records of several rows that look alike from outside, the first of which has a link."""
+    rows = [node for node in parent.children if node.size]
+    first = next((row for row in rows[:4] if row.links), None)
+    if first is None or first.tag not in ("tr", "div", "p"):
+        return
+    if sum((row.tag, row.classes) == (first.tag, first.classes) for row in rows) < 0.8 * len(rows):
+        return
+    marker = inner_dress(first.element)
+    places = [at for at, row in enumerate(rows) if inner_dress(row.element) == marker]
+    gaps = {b - a for a, b in pairwise(places)}
+    starts = [rows[at] for at in places]
+    if len(gaps) != 1 or not 1 < min(gaps) < 7:
+        return
+    second = rows[places[0] + 1]
+    is_peer = second.links and likeness(first.shape, second.shape) > 0.4
+    if not is_peer and (runs := _runs(parent, starts)):
+        yield Region((parent,), first.tag, "run", runs, marker)
 
 
 def _headed(parent: Node) -> Region | None:
@@ -178,6 +202,12 @@ def _runs(parent: Node, starts: list[Node]) -> list[list[Node]] | None:
             break
         last.append(node)
     return [*runs, last]
+
+
+def _hold_a_start(runs: list[list[Node]], group: list[Node]) -> bool:
+    """Whether most runs go on with a sibling that their tag alone would take for a new record."""
+    starts = set(group)
+    return sum(not starts.isdisjoint(run[1:]) for run in runs) * 2 > len(runs)
 
 
 def _swallow_their_like(runs: list[list[Node]]) -> bool:

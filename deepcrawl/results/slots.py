@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
+from deepcrawl.results.intruders import is_set_apart
 from deepcrawl.results.kinds import kind_of
 from deepcrawl.results.outline import EMPHASIS
 from deepcrawl.results.parts import CELL, FIELD, LABEL, LINE, RECORD, TEXT, Part
@@ -192,8 +193,10 @@ def sort_of(part: Part) -> str:
 
 def _same_inside(slot: Slot, record: Part) -> str:
     """A record's own classes tell its stripe or its state, and may be new on any page."""
+    if record.element is None or is_set_apart(record.element):
+        return ""
     for kind, known in slot.children.items():
-        if kind.split()[0] == record.tag and record.element is not None:
+        if kind.split()[0] == record.tag:
             names = [variant(member) for member in members(known, record)]
             met = sum(name in known.kinds for name in names)
             if not known.split or met >= 0.7 * len(names):

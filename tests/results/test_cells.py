@@ -223,3 +223,10 @@ def test_a_rank_is_volatile_in_a_long_list():
     rows = [book | {"place": at} for at, book in enumerate(books(80), 1)]
     listing = read(cards("<p>{place}.</p><div>{author}</div>", rows))
     assert [listing.rows[0][c.name] for c in listing.columns if c.volatile] == ["1."]
+
+
+def test_a_title_with_each_word_in_a_span_is_one_text():
+    rows = [book | {"words": book["blurb"].split()[: 3 + at % 5]} for at, book in enumerate(BOOKS)]
+    spans = [row | {"spans": "".join(f"<span>{w} </span>" for w in row["words"])} for row in rows]
+    listing = read(cards("<p>{spans}</p>", spans))
+    assert all(" ".join(a["words"]) in b.values() for a, b in zip(rows, listing.rows, strict=True))

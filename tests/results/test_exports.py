@@ -297,3 +297,15 @@ def test_bad_input_leaves_the_target_alone(export, tmp_path, arguments, message)
     assert (status, message in said) == (1, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == [".deepcrawl", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_a_change_and_its_old_values_are_plain_columns():
+    change = {"kind": "changed", "old": {"price": "$5.00"}}
+    record = {"price": "$6.00", "_change": change, "_first_seen": AT}
+    (row,) = rows_in(written([record], "parquet"), "parquet")
+    assert row == {
+        "price": "$6.00",
+        "_change": "changed",
+        "_first_seen": datetime.fromisoformat(AT),
+        "_old_price": "$5.00",
+    }

@@ -6,7 +6,7 @@ import pytest
 
 from deepcrawl.results.model import Answer
 from deepcrawl.results.reader import ResultReader
-from tests.results.pages import LAYOUTS, books, page
+from tests.results.pages import LAYOUTS, books, each, page
 
 FIELDS = ("title", "author", "price", "date")
 every_layout = pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
@@ -76,3 +76,12 @@ def test_no_results_after_results(layout):
     listing = reader.read(page("<p>Sorry, no books matched your search.</p>"))
     assert (listing.answer, listing.rows) == (Answer.NONE, [])
     assert reader.read(page("")).rows == []
+
+
+@pytest.mark.parametrize("sizes", [(12, 1, 2), (2, 12)], ids=str)
+def test_records_of_two_rows_that_no_class_tells_apart(sizes):
+    record = '<tr><td><a href="{link}">{title}</a><td>{price}<tr><td>{author}<td>{date}'
+    reader = reader_of_form()
+    for seed, size in enumerate(sizes):
+        shown = books(size, seed)
+        columns_of(reader.read(page(f"<table>{each(record, shown)}</table>")), shown)

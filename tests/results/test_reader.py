@@ -321,3 +321,18 @@ def test_a_long_list_that_no_search_changes_is_not_the_result(hits):
     rows = BOOKS[:hits]
     content = f"<section>{each(CARD, rows)}</section>" if rows else "<p>No results found.</p>"
     assert titles(reader.read(page(content, side=news))) == wanted(rows)
+
+
+def test_a_years_calendars_are_no_records():
+    weeks = "".join("<tr>" + "".join(f"<td>{w * 7 + d + 1}" for d in range(7)) for w in range(4))
+    month = table(weeks, "<th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su")
+    assert ResultReader().read(page(month * 12)).rows == []
+
+
+@pytest.mark.parametrize(("title", "rows"), [("Reset password | Books", 0), ("Books", 7)])
+def test_teasers_on_a_page_for_something_else_are_no_records(title, rows):
+    document = page(
+        each('<div><h3><a href="{link}">{title}</a></h3>{blurb} <i>{id}</i></div>', BOOKS[:7])
+    )
+    document.root.find("head/title").text = title
+    assert len(ResultReader().read(document).rows) == rows
