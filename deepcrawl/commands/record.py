@@ -35,8 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.output and target.exists():
         raise InputError(f"{target} exists. Name the file to write with -O.")
     check_writable(target, "wrapper")
-    # The size at which the wrapper will run: a narrower page may be another page.
-    options: dict[str, Any] = {"viewport": {"width": 1280, "height": 900}}
+    options: dict[str, Any] = {}
     if args.login:
         options["storage_state"] = read_login(args.login, site)
     if site.credentials:

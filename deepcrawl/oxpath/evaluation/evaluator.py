@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import AsyncGenerator, Hashable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -164,7 +165,9 @@ class Evaluator(ABC):
         if ranked.needs_all:
             with holding(barrier := Extraction("")):
                 self.output.waiting.append(barrier)  # what is marked now may get children later
-                contexts = [context async for context in self._walk(ranked.step, 0, start)]
+                contexts: deque[Context] = deque(maxlen=ranked.kept)
+                async for context in self._walk(ranked.step, 0, start):
+                    contexts.append(context)
                 self.output.waiting.remove(barrier)
             with holding(*(context.last for context in contexts)):
                 for place, context in enumerate(contexts):

@@ -68,6 +68,7 @@ class Ranked:
     needs_all: bool
     reverse: bool
     limit: int | None  # no later position can pass
+    kept: int | None  # how many of the last can pass
 
 
 @dataclass(eq=False, slots=True)

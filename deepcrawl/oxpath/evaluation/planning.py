@@ -163,7 +163,9 @@ def _ranked(own: ops.Plan, step: tree.Step, predicate: tree.Predicate) -> ops.Ra
     ends_star = isinstance(step, tree.Star) and not predicate.optional
     test = ops.Test(_condition(condition), predicate.optional)
     needs_all = reverse or "last" in ranks_used(condition)
-    return ops.Ranked(own, test, needs_all, reverse, _limit(condition) if ends_star else None)
+    is_last = predicate.condition == tree.Call("last") and not (reverse or predicate.optional)
+    limit = _limit(condition) if ends_star else None
+    return ops.Ranked(own, test, needs_all, reverse, limit, 1 if is_last else None)
 
 
 def _limit(condition: tree.Expression) -> int | None:

@@ -13,6 +13,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 from deepcrawl.oxpath.language import tree
 from deepcrawl.oxpath.language.checks import NOT_TEXT, check
 from deepcrawl.oxpath.language.errors import WrapperError
+from deepcrawl.oxpath.language.signatures import FUNCTIONS
 
 MOST_CHARACTERS = 100_000
 MOST_NESTING = 32
@@ -55,6 +56,7 @@ def parse(text: str) -> tree.Expression:
 @cache
 def _parser() -> Lark:
     grammar = (files(__package__) / "grammar.lark").read_text(encoding="utf-8")
+    grammar = grammar.replace("@FUNCTIONS@", "|".join(FUNCTIONS))
     return Lark(grammar, parser="lalr", transformer=_Builder(), maybe_placeholders=False)
 
 

@@ -23,6 +23,7 @@ from deepcrawl.results.document import Element
 
 Message = dict[str, Any]
 
+_PANEL_WIDTH = 600
 _PREVIEW_ROWS = 5
 _MOST_OUTLINES = 1000  # of one kind
 _HINTS = {
@@ -50,9 +51,10 @@ class Recorder:
     @classmethod
     async def open(cls, browser: Browser, site: Site, target: Path, **options: Any) -> Recorder:
         """`options` are Playwright's for the site's context."""
-        context = await browser.new_context(user_agent=USER_AGENT, **options)
-        panel = await browser.new_page(viewport={"width": 620, "height": 860})
-        recorder = cls(site, target, await context.new_page(), panel)
+        context = await browser.new_context(user_agent=USER_AGENT, no_viewport=True, **options)
+        page, panel = await context.new_page(), await browser.new_page(no_viewport=True)
+        await _side_by_side(page, panel)
+        recorder = cls(site, target, page, panel)
         await recorder._connect()
         try:
             await recorder.page.goto(site.url, wait_until="domcontentloaded")
@@ -161,6 +163,19 @@ class Recorder:
             await self.page.evaluate("state => __oxpathShow(state)", page)
         with suppress(Error):  # it has been closed
             await self.panel.evaluate("state => show(state)", panel)
+
+
+async def _side_by_side(page: Page, panel: Page) -> None:
+    """On a small screen the panel overlaps the site, which at a phone's width is another page."""
+    width, height = await page.evaluate("[screen.availWidth, screen.availHeight]")
+    for window, left, wide in (
+        (page, 0, min(max(width - _PANEL_WIDTH, 1024), 1280)),
+        (panel, min(width - _PANEL_WIDTH, 1280), _PANEL_WIDTH),
+    ):
+        session = await window.context.new_cdp_session(window)
+        number = (await session.send("Browser.getWindowForTarget"))["windowId"]
+        bounds = {"left": left, "top": 0, "width": wide, "height": height}
+        await session.send("Browser.setWindowBounds", {"windowId": number, "bounds": bounds})
 
 
 def _place(element: Element) -> list[int]:
