@@ -161,6 +161,13 @@
     attribute(element, "role") === "button" ||
     (tagOf(element) === "a" && /^\s*(javascript:|#?$)/i.test(attribute(element, "href")) && !has(element, "name")) ||
     (has(element, "onclick") && /^(a|img|span|div|i)$/.test(tagOf(element)) && element.textContent.length < 60);
+  // Tabs that stand with a hidden input and open no fields choose that input's value.
+  const choosesValue = (element) => {
+    const holder = attribute(element, "role") === "tab" && element.closest("form [role=tablist]")?.parentElement;
+    if (!holder || !holder.querySelector("input[type=hidden]")) return false;
+    const opens = [holder, ...referenced(element, "aria-controls")].some((each) => each.querySelector("input:not([type=hidden]),select,textarea"));
+    return !opens && !element.matches("[href]:not([href^='#'])") && !element.querySelector("[href]:not([href^='#'])");
+  };
   const popups = new Set(
     [...document.querySelectorAll("[aria-controls],[aria-owns]")]
       .flatMap((element) => `${attribute(element, "aria-controls")} ${attribute(element, "aria-owns")}`.split(" "))
@@ -168,11 +175,20 @@
   const standIns = new Set([...document.querySelectorAll("select")].slice(0, limits.controls).map(standIn));
   const forms = [...document.querySelectorAll("form")], formsInDocument = forms.length;
   const items = [], labels = [];
+  // One text node may hold the labels of several fields, pushed apart by spaces that do not collapse.
+  const piecesOf = (node) => {
+    const text = node.data.trimEnd(), start = text.search(/\S/);
+    if (text.length > TEXT_LENGTH || !/\s\s/.test(text.slice(start))) return [[start, text.length]];
+    const kept = /^(pre|pre-wrap)$/.test(styleOf(parentOf(node)).whiteSpace);
+    const gaps = [...text.matchAll(/\s{2,}/g)].filter((gap) => gap.index > start && (kept || gap[0].includes("\u00a0")));
+    const starts = [start, ...gaps.map((gap) => gap.index + gap[0].length)];
+    return starts.map((from, n) => [from, gaps[n]?.index ?? text.length]);
+  };
   let flow = 0, spaced = false;
   const visit = (node) => {
     if (typeOf(node) === Node.TEXT_NODE) {
       const blank = !/\S/.test(node.data);
-      if (!blank) items.push({ node, flow, spaced: spaced || /^\s/.test(node.data) });
+      if (!blank) for (const [from, to] of piecesOf(node)) items.push({ node, from, to, flow, spaced: spaced || from > 0 });
       spaced = blank || /\s$/.test(node.data.slice(-1));
       return;
     }
@@ -186,7 +202,8 @@
       return;
     }
     if (/^(listbox|option)$/.test(attribute(node, "role")) && !node.querySelector("input,select")) return;
-    if (actsAsButton(node)) items.push({ node, type: "link" });
+    if (choosesValue(node)) items.push({ node, type: "radio", widget: true, tab: true });
+    else if (actsAsButton(node)) items.push({ node, type: "link" });
     if (tag === "form" && node.getRootNode() !== document) forms.push(node);
     if (tag === "label") labels.push(node);
     if (tag === "br" || tag === "hr") flow++;
@@ -245,14 +262,14 @@
   });
 
   const range = document.createRange();
-  const describeText = ({ node, flow, spaced }) => {
+  const describeText = ({ node, from, to, flow, spaced }) => {
     const image = typeOf(node) === Node.ELEMENT_NODE, element = image ? node : parentOf(node);
     if (!image) {
-      range.setStart(node, node.data.search(/\S/));
-      range.setEnd(node, node.data.trimEnd().length);
+      range.setStart(node, from);
+      range.setEnd(node, to);
     }
     return {
-      text: clean(image ? attribute(node, "alt") : node.data),
+      text: clean(image ? attribute(node, "alt") : node.data.slice(from, to)),
       element: elementNumber(element),
       box: seenBox(element, (image ? node : range).getBoundingClientRect()),
       style: textStyle(element),
@@ -300,13 +317,13 @@
     const names = [icon && attribute(icon, "class"), icon && attribute(icon, "src").split("/").pop(), use?.href?.baseVal];
     return clean(names.filter(Boolean).join(" ")).slice(0, 120);
   };
-  const enclosingGroup = nearest((element) => /^(radiogroup|group)$/.test(attribute(element, "role")));
+  const enclosingGroup = nearest((element) => /^(radiogroup|group|tablist)$/.test(attribute(element, "role")));
   // Scripts that send a request of their own are told its method in an attribute: hx-delete, data-method.
   const scriptedMethod = (element) => Element.prototype.getAttributeNames.call(element)
     .map((name) => /^(?:.*-)?(?:form)?method$/.test(name) && name !== "method" ? attribute(element, name) : /^(?:data-)?\w\w-(\w+)$/.exec(name)?.[1])
     .find((verb) => /^(get|post|put|patch|delete)$/i.test(verb ?? ""))?.toUpperCase() ?? "";
-  const describeControl = ({ node, type, widget }) => {
-    const native = NATIVE.has(tagOf(node)) && !widget, box = type === "hidden" ? null : controlBox(node, type);
+  const describeControl = ({ node, type, widget, tab }) => {
+    const native = NATIVE.has(tagOf(node)) && !widget, box = type === "hidden" || tab ? null : controlBox(node, type);
     const state = (name) => attribute(node, `aria-${name}`) === "true";
     const pressable = BUTTON_TYPES.has(type) || type === "link";
     const attributes = {};
@@ -334,7 +351,7 @@
       labels: labelsOf(node).map(elementNumber),
       group: elementNumber(group),
       group_label: group ? clean(attribute(group, "aria-label")) : "",
-      checked: native ? Boolean(node.checked) : state("checked"),
+      checked: native ? Boolean(node.checked) : state(tab ? "selected" : "checked"),
       multiple: Boolean(node.multiple) || state("multiselectable"),
       required: Boolean(node.required) || state("required"),
       readonly: Boolean(node.readOnly) || state("readonly"),

@@ -152,7 +152,7 @@ def _structure(slots: list[Slot], dom: Dom) -> Iterator[str]:
         yield "a range"
     dated = any(slot.data_type in (DataType.DATE, DataType.DAY) for slot in slots)
     # The "To" of a range of dates is no destination.
-    goes_to = any("destination" in slot.cues() and not slot.bound for slot in slots)
+    goes_to = any("destination" in s.cues() and s.data_type is DataType.TEXT for s in slots)
     pays = any(s.data_type is DataType.MONEY and not s.bound and not s.is_choice for s in slots)
     dated &= len(slots) > 1 and not pays
     if dated and (goes_to or asked & {"outward", "homeward", "duration"}):

@@ -115,7 +115,9 @@ def _is_opened_by_a_choice(run: list[Unit], unit: Unit) -> bool:
 
 
 def _offers_distances(slot: Slot) -> bool:
-    units = vocabulary("fields").equal(slot.unit or "")
+    units = vocabulary("fields").within(
+        slot.unit or (slot.options[-1].text if slot.options else "")
+    )
     return (
         slot.is_choice
         and not slot.label

@@ -59,6 +59,8 @@ def _is_range(low: Unit, high: Unit) -> bool:
         return False
     if "low" in low.cues and "high" in high.cues and _same_quantity(low, high):
         return True
+    if measured and _are_named_as_ends(a, b):
+        return True
     same_row = direction(low.slots[-1], b) == "horizontal"
     if connected and (same_row or measured):
         return measured or "high" in high.cues or "between" in low.cues
@@ -70,6 +72,16 @@ def _is_range(low: Unit, high: Unit) -> bool:
         return False
     twins = a.stem == b.stem and (same_row or bool(a.stem and len(types) == 1))
     return twins or low.slots[-1].after in _DASHES
+
+
+def _are_named_as_ends(low: Slot, high: Slot) -> bool:
+    """Names that differ only in words run into them: minbeds and maxbeds, pfrom and pto."""
+    lists, one, other = vocabulary("fields"), low.names.lower(), high.names.lower()
+    return any(
+        "low" in lists.equal(cut(one, shared)) and "high" in lists.equal(cut(other, shared))
+        for size in range(3, min(6, len(one)))
+        for cut, shared in ((str.removesuffix, one[size:]), (str.removeprefix, one[:-size]))
+    )
 
 
 def _quantity(low: Unit) -> Cues:

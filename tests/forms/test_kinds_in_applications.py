@@ -75,6 +75,9 @@ WRITERS = {
         + box("Amount"),
         "Continue",
     ),
+    "a date, and a tick box that says 'to'": form(
+        box("Due", "d", "date") + box("Copy to the team", "c", "checkbox")
+    ),
     "the settings of a search": under("Search settings", form(box("Words"), action="/search")),
     "synonyms": form(box("Term", "term") + box("Synonyms"), action="/search/synonyms"),
     "a directory's settings": form(box("Search filter", "filter") + box("Host")),

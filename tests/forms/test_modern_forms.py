@@ -244,6 +244,15 @@ def test_a_widget_that_copies_a_list_is_no_second_field(form_browser, panel):
     assert list(fields) == ["a"]
 
 
+def test_tabs_that_set_a_hidden_value_are_a_choice_outside_the_tree(form_browser, outline):
+    form = form_browser.form("""<form><div><ul role=tablist>
+      <li role=tab aria-selected=true><a href=#r>Return</a><li role=tab><a href=#o>One way</a></ul>
+      <input type=hidden name=trip value=r></div><p>From <input name=a></form>""")
+    trip = form.fields[-1]
+    assert outline(form) == "a=From"
+    assert ([o.text for o in trip.options], trip.default) == (["Return", "One way"], ("Return",))
+
+
 def test_an_empty_widget_holds_no_value(form_browser):
     fields = form_browser.fields("<form><div id=a role=combobox>&#x200b;</div></form>")
     assert fields["#a"].default == ()

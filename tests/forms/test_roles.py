@@ -97,6 +97,7 @@ def test_a_tick_box_as_an_operator(form_browser, label, widest):
     [
         ("Year <input name=a> - <input name=b>", ["low", "high"]),
         ("Weight <input name=w_0> <input name=w_1>", ["low", "high"]),
+        ("Beds <input name=minbeds> <input name=maxbeds>", ["low", "high"]),
         ("Prix de <input name=a> à <input name=b>", ["low", "high"]),
         ("Fecha desde <input name=a> hasta <input name=b>", ["low", "high"]),
         (

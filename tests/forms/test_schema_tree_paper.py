@@ -160,6 +160,23 @@ def test_a_scope_that_contradicts_the_source_order_wins(form_browser, outline):
     assert outline(form) == "Vessel[a=Hull, c=Flag], Owner[b=Firm, d=Agent]"
 
 
+def test_a_centred_heading_has_its_whole_section_as_scope(form_browser, outline):
+    form = form_browser.form("""<form><table width=600>
+      <tr><td colspan=4 align=center><b>Vehicle</b>
+      <tr><td>Colour<td><input name=a><td>Doors<td><input name=b>
+      <tr><td colspan=4 align=center><b>Seller</b>
+      <tr><td>Name<td><input name=c><td>Town<td><input name=d></table></form>""")
+    assert outline(form) == "Vehicle[a=Colour, b=Doors], Seller[c=Name, d=Town]"
+
+
+@pytest.mark.parametrize(
+    "labels", [f"Court{'&nbsp;' * 36}Judge", f"<pre>Court{' ' * 20}Judge</pre>"]
+)
+def test_one_text_that_holds_two_labels(form_browser, outline, labels):
+    form = form_browser.form(f"<form><div>{labels}</div><input name=a> <input name=b></form>")
+    assert outline(form) == "a=Court, b=Judge"
+
+
 def test_units_of_measurement(form_browser, select):
     fields = form_browser.fields(f"""<form>
       <p>Within {select("r", "10 mi", "25 mi", "50 mi")}
