@@ -33,7 +33,7 @@ class Campaign:
     """One round of harvest, and another for each blank field that turns out to hide rows."""
 
     def __init__(self, survey: Survey, listed: list[Listed]) -> None:
-        self.survey, self._listed = survey, listed
+        self.survey, self.listed = survey, listed
         self.options = Options(survey)
         self.gauge = Gauge(survey, Checks(survey, self.options))
         self.drainer = Drainer(survey, self.options, self.gauge)
@@ -71,7 +71,7 @@ class Campaign:
         return None
 
     async def _harvest(self, insist: list[Axis]) -> Round | None:
-        opener = Opener(self.survey, self.picks, self._listed, insist)
+        opener = Opener(self.survey, self.picks, self.listed, insist)
         if (opening := await opener.open()) is None:
             return None
         if not insist and not opening.replaceable:
@@ -124,7 +124,7 @@ class Round:
         self.opening = opening
         self.enumerated: list[Axis] = []
         self.largest: tuple[Region, Walk] | None = None
-        self.combinations = self.rows_counted = 0
+        self.combinations = self.answered = self.rows_counted = 0
         self.gaps: list[Gap] = []
 
     async def run(self) -> None:
@@ -175,6 +175,8 @@ class Round:
                     self.enumerated.remove(axis)
                     self._base[axis.key] = (draft.chosen[axis],)
                     self._survey.useless.add(axis)
+                elif axis in self._switches.overlapping:
+                    self._campaign.picks.overlapping.add(axis)
 
     async def _set_toggles(self) -> None:
         """Leaves each checkbox in its wider state."""
@@ -211,7 +213,7 @@ class Round:
         return changed
 
     async def _enumerate(self) -> None:
-        self.gaps, self.combinations, self.rows_counted = [], 0, 0
+        self.gaps, self.combinations, self.answered, self.rows_counted = [], 0, 0, 0
         enumeration = Enumeration(self._survey, self._campaign.picks, self._visit)
         await enumeration.run(Draft(self._base), self.enumerated, self.opening.draft)
 
@@ -234,6 +236,7 @@ class Round:
         typed = [value for axis, value in draft.chosen.items() if isinstance(axis, Text)]
         if not walk.refused or survey.offered.issuperset(typed):
             self.gaps += gaps
+        self.answered += 1
         self.rows_counted += walk.matches
         if walk.productive and (self.largest is None or walk.matches > self.largest[1].matches):
             self.largest = replace(region, marks=Marks.of(walk.query)), walk

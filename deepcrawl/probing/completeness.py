@@ -22,10 +22,10 @@ _FAILURES = {
 }
 
 
-def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
+def conclude(survey: Survey, campaign: Campaign, unfinished: str, planned: int) -> Verdict:
     """`unfinished` says why the campaign has not run to its end; it is empty if it has."""
     prober, gaps = survey.prober, campaign.gaps
-    covered = _covered(survey)
+    covered = _covered(survey, campaign)
     answered = sum(prober.answers[a] for a in (Answer.ROWS, Answer.NONE, Answer.TOO_MANY))
     if not answered and prober.answers and (not unfinished or prober.shut_out):
         answer = next(answer for answer in _FAILURES if prober.answers[answer])
@@ -36,7 +36,11 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
         )
     if unfinished:
         return Verdict(
-            Status.PARTIAL, unfinished, _short_of_total(survey, campaign), covered, prober.faulty
+            Status.PARTIAL,
+            unfinished,
+            _short_of_total(survey, campaign, planned),
+            covered,
+            prober.faulty,
         )
     if campaign.round is None:
         reason = "no value is known for a field that the form requires; give some with -a values="
@@ -59,10 +63,12 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str) -> Verdict:
     return Verdict(Status.COMPLETE, _evidence(survey, campaign, campaign.round), 0, covered)
 
 
-def _short_of_total(survey: Survey, campaign: Campaign) -> int | None:
-    """The rows that the site has counted so far, and that were not seen."""
+def _short_of_total(survey: Survey, campaign: Campaign, planned: int = 0) -> int | None:
+    """The unseen rows that the site has counted, or would count over all the planned queries."""
     harvest = campaign.round
     counted = max(harvest.rows_counted, harvest.opening.walk.matches) if harvest else 0
+    if harvest and harvest.answered:
+        counted = max(counted, harvest.rows_counted * planned // harvest.answered)
     return max(counted - survey.prober.found, 0) or None
 
 
@@ -82,7 +88,7 @@ def _evidence(survey: Survey, campaign: Campaign, harvest: Round) -> str:
     return f"every {mine}value of {labels} was paged to an uncapped end"
 
 
-def _covered(survey: Survey) -> str:
+def _covered(survey: Survey, campaign: Campaign) -> str:
     scope, space = survey.scope, survey.space
     parts = [
         f"{label} = {value}"
@@ -90,6 +96,8 @@ def _covered(survey: Survey) -> str:
     ]
     if scope.wishes:
         parts.append(f"the values in {scope.wishes.source or 'the file'}")
+    given = {*space.fixed, *(field.key for item in campaign.listed for field in item.fields)}
+    parts += [period for key, period in space.reach.items() if key not in given]
     parts += survey.covered.values()
     if (scope.since or scope.until) and not any(isinstance(a, Day | DateRange) for a in space.axes):
         parts.append("all dates, as the form has no date to search by")

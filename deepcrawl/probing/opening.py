@@ -35,6 +35,7 @@ from deepcrawl.schema.model import Control
 _FIRST_TURNS = 3
 _MOST_TURNS = 200
 _TURNS_OF_GUESSES = 40
+_TURNS_OF_WORDS = 10
 _TURNS_OF_ERRORS = 5
 _SINGLE_RUNGS = 8
 
@@ -196,6 +197,8 @@ class Opener:
         guessed = any(isinstance(axis, Text | Listed) for axis in rung.axes)
         varied = guessed or len(rung.axes) > 1 or any(isinstance(a, Day) for a in rung.axes)
         patience = _TURNS_OF_GUESSES if guessed else _FIRST_TURNS if varied else 1
+        if boxes and all(box.content is Content.WORDS for box in boxes):
+            patience = _TURNS_OF_WORDS  # one word is as acceptable as another
         answers = self._survey.prober.answers
         if answers[Answer.ERROR] == answers.total() - answers[Answer.REJECTED] > 0:
             patience = min(patience, _TURNS_OF_ERRORS)

@@ -44,6 +44,7 @@ class Picks:
     def __init__(self, survey: Survey, options: Options) -> None:
         self._survey, self._options = survey, options
         self.telling: set[Axis] = set()  # known from the start to tell alike rows apart
+        self.overlapping: set[Axis] = set()  # their values share rows, so they tell none apart
         self.opening: dict[Axis, str] = {}  # the values that the other axes had while on trial
         self.unknown: dict[str, None] = {}  # the user's values that no list offered
         self.lookups_failed = False
@@ -54,6 +55,7 @@ class Picks:
             f"{axis.key}={value}"
             for axis, value in draft.chosen.items()
             if axis in self.telling or is_place(axis) or self.opening.get(axis, value) != value
+            if axis not in self.overlapping
             if not isinstance(axis, Text) or axis.content is Content.VALUE
         ]
         return Marks(() if self.days_are_shown else draft.occasion, tuple(sorted(category)))

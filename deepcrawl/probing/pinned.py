@@ -45,6 +45,11 @@ class Pinned:
         placed = {row for _, row in self._places} if self._varied else set()
         self.ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST else set()))
 
+    @property
+    def undecided(self) -> bool:
+        """Whether some rows have kept their places so far, and may yet turn out to be pinned."""
+        return bool(self._places) and not self.ids
+
     def own(self, walk: Walk) -> int:
         """How many distinct rows answer the query itself."""
         return len(walk.ids) - sum(row in walk.ids for row in self.ids)

@@ -71,7 +71,7 @@ class Planner:
         unfinished = (
             "" if self._outcome.settled else stopped or self._halted() or "it did not finish"
         )
-        return conclude(self._survey, self._campaign, unfinished)
+        return conclude(self._survey, self._campaign, unfinished, self.preview().least_queries)
 
     def preview(self) -> Plan:
         return preview(self._survey, self._listed, self._budget() or OPEN_ENDED_BUDGET)

@@ -53,10 +53,10 @@ class Plan:
         lines.append("First queries:")
         lines += [f"  {_written(query) or 'no filter'}" for query in self.queries]
         count = f"{self.least_queries:,} quer{'y' if self.least_queries == 1 else 'ies'}"
-        more = f"at least {count}, at most {self.budget:,}" if self.open_ended else f"about {count}"
-        lines.append(f"Cost: {more}, each a request for every page of rows, and a few checks")
+        most = f" and at most {self.budget:,}" * self.open_ended
+        lines.append(f"Cost: at least {count}{most}, at one request for each page of rows")
         if self.reserve:
-            lines.append(f"If that is refused or capped, narrows by: {', '.join(self.reserve)}")
+            lines.append(f"If one is refused or capped, more by: {', '.join(self.reserve)}")
         return "\n".join(lines)
 
 

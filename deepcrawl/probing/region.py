@@ -66,7 +66,7 @@ class Tally:
 
     @property
     def settled(self) -> bool:
-        return self._firm and self.met
+        return self._firm and self.met and not self._pinned.undecided
 
     @property
     def short(self) -> int | None:

@@ -25,7 +25,7 @@ from deepcrawl.probing.dates import DateBox
 from deepcrawl.probing.places import places_named
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.scope import Scope
-from deepcrawl.probing.words import known, number_in, starters, title, wording
+from deepcrawl.probing.words import known, number_in, recent_days, starters, stems, title, wording
 from deepcrawl.schema.model import Control, DataType, Field, Form, Group, Option, Role
 
 TYPED_PAGE_SIZE = 200
@@ -44,6 +44,7 @@ class Space:
     concepts: Mapping[str, str] = field(default_factory=dict)
     fixed: Settings = field(default_factory=dict)  # the user's filters, which `widest` holds too
     settled: list[Axis] = field(default_factory=list)  # out of play, as the user gave their values
+    reach: dict[str, str] = field(default_factory=dict)  # the longest period that a list offers
     orders: list[Order] = field(default_factory=list)
     patterns: list[str] = field(default_factory=list)  # for dates, likeliest first
     sure_of_pattern: bool = True
@@ -216,6 +217,7 @@ class _Reader:
             axis = Day(**about, box=first, follower=second, future=future or stay)
         else:
             low, high = (None, first) if not second and _end(first) == "high" else (first, second)
+            about["label"] = self._group_label(fields) or _shared_label(fields)
             axis = DateRange(**about, low=low, high=high, future=future)
         for item in first.fields if isinstance(axis, Day) else fields:
             self._clear(item)
@@ -245,7 +247,8 @@ class _Reader:
                 else:
                     self._set(end, end.maximum or "100")
         fields = [end for end in (low, high) if end]
-        self.space.axes.append(NumberRange(**self._about(fields), low=low, high=high))
+        about = self._about(fields, self._group_label(fields) or _shared_label(fields))
+        self.space.axes.append(NumberRange(**about, low=low, high=high))
 
     def _add_choice(self, item: Field) -> None:
         about = self._about([item])
@@ -261,7 +264,12 @@ class _Reader:
             self._set(item, one_way[0].value)
             self.space.modes.append(item.key)
             return
-        self.space.axes.append(Choice(**about, options=options, open=self._clear(item)))
+        clearable = self._clear(item)
+        if not clearable and (longest := _longest_period(options)):
+            self.space.widest[item.key] = (longest.value,)
+            self.space.reach[item.key] = f"{about['label']} = {longest.text}"
+        else:
+            self.space.axes.append(Choice(**about, options=options, open=clearable))
 
     def _add_text(self, item: Field) -> None:
         self._set(item)
@@ -322,6 +330,19 @@ def _usable(item: Field) -> bool:
     if item.disabled or item.input_type in _NOT_SEARCHED:
         return False
     return item.visible or bool(item.opener) or item.bound is not None
+
+
+def _longest_period(options: Sequence[Option]) -> Option | None:
+    """Of 'Today', 'Last 30 days' and 'Last year', the one that holds the others."""
+    days = {option: recent_days(option.text) or 0 for option in options}
+    return max(options, key=days.__getitem__) if len(days) > 1 and all(days.values()) else None
+
+
+def _shared_label(ends: Sequence[Field]) -> str:
+    """The 'Price' of 'Min price' and 'Max price'."""
+    first, last = title(ends[0]), title(ends[-1]).lower().split()
+    shared = " ".join(word for word in first.split() if word.lower() in last)
+    return shared[:1].upper() + shared[1:] if stems(shared) else first
 
 
 def _slider(item: Field) -> bool:

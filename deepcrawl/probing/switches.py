@@ -28,9 +28,16 @@ def flipped(axis: Toggle, settings: Settings) -> Settings:
     return {box.key: () if settings.get(box.key, box.default) else (box.options[0].value,)}
 
 
+def _skips(rows: Sequence[int], among: Sequence[int]) -> bool:
+    """Whether the rows come in the others' order, with some of those left out."""
+    remaining = iter(among)
+    return rows != among[: len(rows)] and all(row in remaining for row in rows)
+
+
 class Switches:
     def __init__(self, survey: Survey, gauge: Gauge) -> None:
         self._survey, self._gauge = survey, gauge
+        self.overlapping: set[Choice] = set()  # one option showed only rows of another
 
     async def effect(self, base: Walk, change: Settings) -> Effect:
         """How the changed query's rows relate to those of `base`, from as few pages as tell."""
@@ -39,8 +46,8 @@ class Switches:
         def undecided(other: Walk) -> bool:
             if not known.issuperset(other.ids):
                 return other.stated is None and not other.said_capped
-            same_start = other.ids == base.ids[: len(other.ids)]
-            return same_start and (other.stated is None or base.stated is None)
+            # Rows that a checkbox adds may come last, so only a skipped row ends the comparison.
+            return not _skips(other.ids, base.ids) and (other.stated is None or base.stated is None)
 
         settings = dict(base.query.values) | change
         other = await self._survey.prober.ask(settings, Marks.of(base.query), undecided)
@@ -83,6 +90,12 @@ class Switches:
     async def matters(self, base: Walk, axis: Choice, values: Sequence[str]) -> bool:
         """Whether other options of the list show rows that the chosen one does not."""
         for value in values[:_ALTERNATIVES]:
-            if await self.effect(base, {axis.key: (value,)}) is not Effect.NONE:
+            change: Settings = {axis.key: (value,)}
+            if await self.effect(base, change) is not Effect.NONE:
+                settings, prober = dict(base.query.values) | change, self._survey.prober
+                other = await prober.ask(settings, Marks.of(base.query))
+                shared = set(base.ids) & set(other.ids)
+                if len(shared) > MOST and len(shared) == min(len(base.ids), len(other.ids)):
+                    self.overlapping.add(axis)
                 return True
         return not values

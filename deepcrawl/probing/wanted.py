@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from decimal import Decimal
+from unicodedata import normalize
 
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.lexicon import fold
@@ -17,6 +19,9 @@ from deepcrawl.probing.words import known, number_in, title
 from deepcrawl.schema.model import Control, Field, Option
 
 _MOST_STEPS = 100_000
+_EXPONENT = re.compile(r"-?\d+(\.\d+)?[eE][+-]?\d\d?")
+# One number, with a currency or a unit. The k of 10k is neither.
+_AMOUNT = re.compile(r"[^\d#/(.,]{0,4}\d[\d.,' ]*+(?![kKM]\b)\D*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -238,7 +243,10 @@ class _Binder:
         if isinstance(field, DateBox):
             return self._day(value, name)
         if field.control is Control.TEXT and isinstance(target.axis, NumberRange):
-            if (number := number_in(str(value))) is None:
+            value = normalize("NFKC", str(value))
+            if _EXPONENT.fullmatch(value):
+                return format(Decimal(value), "f")
+            if not _AMOUNT.fullmatch(value) or (number := number_in(value)) is None:
                 raise self._fail(f"'{name}': '{value}' is not a number.")
             if re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", str(value)):
                 raise self._fail(

@@ -77,3 +77,13 @@ def span_in(message: str) -> int | None:
     """The days of 'The range may not exceed 3 months'."""
     spans = [n * days for unit, days in _DAYS_IN.items() for n in _counts_of(unit, message)]
     return min(filter(None, spans), default=None)
+
+
+def recent_days(text: str) -> int | None:
+    """The days of 'Today', 'Past week' or 'Last 3 months'."""
+    if known("today").equal(text):
+        return 1
+    if not known("latest").within(text):
+        return None
+    units = (days for unit, days in _DAYS_IN.items() if known(unit).within(text))
+    return span_in(text) or next(units, 1 if known("hour_unit").within(text) else None)

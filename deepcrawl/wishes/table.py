@@ -52,7 +52,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> list[tuple[int, list[st
     try:
         for cells in reader:
             row = [" ".join(cell.split()) for cell in cells]
-            if any(row) and not row[0].startswith("# "):
+            if any(row) and not row[0].startswith(("# ", "```")):
                 rows.append((reader.line_num, row))
     except csv.Error as error:
         raise ValueError(f"a quote is out of place by line {reader.line_num} ({error})") from None

@@ -19,6 +19,7 @@ from benchmarks.simulation.facets import (
 from benchmarks.simulation.schemas import Maker
 from benchmarks.simulation.site import TODAY, Site
 from deepcrawl.probing.model import Lookup, Status
+from deepcrawl.results.model import Answer, Listing
 from deepcrawl.schema.model import Control, DataType, Field, Option, Role
 
 AIRPORTS = ("OSL", "JFK", "LHR", "CPH", "BGO")
@@ -52,6 +53,12 @@ def test_a_checkbox_that_adds_rows_is_ticked(harvest, wording):
     assert whole(harvest(Site(SIZE, [flag], totals="none")))
 
 
+def test_rows_that_a_checkbox_adds_at_the_end_of_a_shifting_list_are_found(harvest):
+    flag = Flag("archive", Maker(SIZE, 1).skewed(2), adds=True)
+    site = Site(SIZE, [flag], totals="none", sorted_by="archive", sorts=("number",), unstable=True)
+    assert harvest(site).missing == []
+
+
 def test_a_checkbox_that_swaps_the_rows_is_searched_both_ways(harvest):
     tick = Field("old", "old", Control.CHECKBOX, "//input", "Old", options=(Option("1", "Old"),))
     swap = Custom("old", Maker(SIZE, 1).skewed(2), controls=(tick,))
@@ -76,6 +83,25 @@ def test_a_list_that_changes_no_row_is_dropped(harvest):
     crawl = harvest(Site(SIZE, [controls(currencies), kind]))
     assert whole(crawl)
     assert len({query.get("c") for query in crawl.queries}) <= 6
+
+
+def test_a_list_of_recent_periods_is_set_to_its_longest(harvest):
+    periods = {"1": "Today", "30": "Last 30 days", "365": "Past year", "90": "Last 3 months"}
+    age = Custom("age", np.arange(SIZE), controls=(select("p", "Filed", periods),))
+    age.rule = lambda value, given: value < int(one(given, "p"))
+    crawl = harvest(Site(SIZE, [age]))
+    assert whole(crawl)
+    assert crawl.queries == [{"p": "365"}]
+    assert crawl.verdict.covered == "Filed = Past year"
+
+
+def test_options_that_hold_each_others_rows_do_not_tell_rows_apart(harvest):
+    radii = select("r", "Radius", {"50": "Near", "200": "Further", "400": "Far"})
+    away = Custom("away", np.arange(SIZE), controls=(radii,))
+    away.rule = lambda value, given: value < int(one(given, "r"))
+    crawl = harvest(Site(SIZE, [away]))
+    assert whole(crawl)
+    assert {step.category for step in crawl.steps} == {()}
 
 
 def test_an_all_option_of_a_required_list_is_used(harvest):
@@ -137,6 +163,14 @@ def test_a_form_that_refuses_everything_fails_with_the_sites_words(harvest):
     assert "-a values=" in verdict.reason
 
 
+def test_a_box_that_only_errs_is_given_up_after_a_few_words(harvest):
+    site = Site(SIZE, [controls(box("q", "Keywords"))])
+    site.pages = lambda query: iter([(Listing(Answer.ERROR), [], False)])
+    crawl = harvest(site)
+    assert crawl.verdict.status is Status.FAILED
+    assert len(crawl.queries) <= 6
+
+
 def flights(*, typed=False, suggests=False, days=7, date_facet=None):
     make = Maker(SIZE, 5)
     origins = make.skewed(5)
@@ -169,6 +203,11 @@ def test_routes_with_flights_come_before_the_empty_ones(harvest):
     assert crawl.verdict.reason == "the budget of 115 queries was spent"
     assert len(crawl.queries) == 115
     assert len(crawl.missing) < SIZE / 10
+
+
+def test_a_budget_leaves_an_estimate_for_the_queries_not_asked(harvest):
+    crawl = harvest(flights(), "airline", max_queries=25)
+    assert 0.6 < crawl.verdict.missing / len(crawl.missing) < 1.6
 
 
 def test_the_number_of_days_is_the_users(harvest):

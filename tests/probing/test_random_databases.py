@@ -37,6 +37,7 @@ def test_every_random_database_is_emptied_and_judged_truly():
         pytest.param(330, id="rows with no price, in only some of the parts"),
         pytest.param(1814, id="pinned rows in a shifting order"),
         pytest.param(2128, id="a checkbox that adds nothing to the first small answers"),
+        pytest.param(4410, id="a total that is met by counting pinned rows"),
     ],
 )
 def test_rare_mixtures_are_judged_truly(seed):

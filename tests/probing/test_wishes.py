@@ -182,7 +182,7 @@ def test_the_plan_counts_the_intended_queries():
     plan = Planner(airline().form, load_profile("airline"), Scope(TODAY)).preview()
     assert plan.least_queries == 3 * 2 * 7
     assert plan.queries[0] == {"From": "OSL", "To": "JFK", "Departure": "2026-03-02"}
-    assert "about 42 queries" in str(plan)
+    assert "at least 42 queries" in str(plan)
 
 
 def test_the_plan_of_a_wide_form_is_one_query():
@@ -190,9 +190,23 @@ def test_the_plan_of_a_wide_form_is_one_query():
     status.preset = 1
     text = str(Planner(Site(SIZE, [status]).form, None, Scope(TODAY)).preview())
     assert "Clears: Status" in text
-    assert "about 1 query" in text
+    assert "at least 1 query" in text
 
 
 def test_a_query_is_described_by_labels_and_displayed_values():
     values = (("make", ("1",)), ("model", ("",)), ("price_low", ("5",)), ("used", ("on",)))
     assert shown(dealer().form, values) == {"Make": "Škoda", "Price from": "5", "Used": "yes"}
+
+
+@pytest.mark.parametrize(
+    "written", ["1.5005E+03", "\uff11\uff15\uff10\uff10\uff0e\uff15", "$1500.5"]
+)
+def test_a_number_is_read_however_a_spreadsheet_wrote_it(harvest, wishes, written):
+    crawl = harvest(dealer(), wishes=wishes(f"Price from\n{written}\n", "values.csv"))
+    assert crawl.queries[0] == {"price_low": "1500.5"}
+
+
+@pytest.mark.parametrize("written", ["#DIV/0!", "10k", "5-10", ".5"])
+def test_a_cell_that_only_contains_a_number_is_refused(harvest, wishes, written):
+    with pytest.raises(InputError, match="is not a number"):
+        harvest(dealer(), wishes=wishes(f"Price from\n{written}\n", "values.csv"))
