@@ -88,10 +88,12 @@ def _patterns() -> list[tuple[int, re.Pattern[str]]]:
     span = rf"(?P<first>{_NUMBER}) ?(?:{w['to']}) ?(?P<last>{_DIGITS})"
     noun = r"(?:[^\W\d]+ )"
     of, things, found = (f"(?:{w[name]})" for name in ("of", "things", "found"))
+    plural = rf"(?!{w['page']})[^\W\d]{{3,}}s"
     showing = r"(?:showing|displaying|viewing) (?:the )?(?:first |top )?"
     caption = rf"^(?:\w+ ){{0,2}}(?:{w['total']})(?: {things}| found)? ?[:(] ?"
     sources = [
         (3, rf"{span} {noun}{{0,2}}?\(?{of} {total}"),
+        (3, rf"{span} \({total} (?:in )?total\b"),
         (2, rf"{showing}{_NUMBER} {noun}?{of} {total}"),
         (2, rf"{_NUMBER} (?:out of|of|von|sur) {total} {things}\b"),
         (2, rf"{total} {noun}?{things}\b"),
@@ -99,6 +101,7 @@ def _patterns() -> list[tuple[int, re.Pattern[str]]]:
         (2, rf"\b{found}:? {total}(?![:/%-])"),
         (2, rf"{caption}{total}\)?(?:$|[ .] ?[^\W\d]{{4}}|\.$)"),
         (2, rf"(?:共|全|約|约|총) ?{total.replace(_NUMBER, _DIGITS)} ?(?:件|条|個|个|건)"),
-        (1, rf"^{total} (?!{w['page']})[^\W\d]{{3,}}s(?: (?:for|from|in|on|where) .*|\.)?$"),
+        (1, rf"^{total} (?:in )?total\.?$"),
+        (1, rf"^(?:there are )?{total} {plural}(?: (?:for|from|in|on|where) .*|\.)?$"),
     ]
     return [(strength, re.compile(source)) for strength, source in sources]

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from deepcrawl.lexicon import fold, phrases, table
 from deepcrawl.results.controls import (
+    caption,
     hint_words,
 )
 from deepcrawl.results.document import Element
@@ -54,6 +55,12 @@ def cue_weight(element: Element, text: str) -> float:
     return weight
 
 
+def is_other_step(element: Element) -> bool:
+    """Whether its words name another step: back, to the end, to the next day."""
+    said = (caption(element), element.get("aria-label"), element.get("title"))
+    return any(_wording(words).vetoed for words in said if words)
+
+
 def _wrapper_class(element: Element) -> str:
     parent = element.getparent()
     return parent.get("class") or "" if parent is not None and len(parent) == 1 else ""
@@ -62,15 +69,18 @@ def _wrapper_class(element: Element) -> str:
 @cache
 def _cue() -> re.Pattern[str]:
     """A quick test that spares most links the closer look."""
-    lists = ("next", "older", "more", "bare_more", "shows_more", "arrows", "double_arrows")
-    starts = {word.lower()[:4] for name in lists for word in table("paging")[name]}
+    lists = ("next", "older", "more", "bare_more", "shows_more")
+    signs = ("icon_names", "arrows", "double_arrows")
+    starts = {word.lower()[:4] for name in lists + signs for word in table("paging")[name]}
     return re.compile("|".join(map(re.escape, sorted(starts))))
 
 
 @lru_cache(maxsize=4096)
 def _wording(text: str) -> _Wording:
-    if len(text) > LONGEST_CAPTION:
-        return _Wording()
+    if len(text) > LONGEST_CAPTION:  # "Next page (Zebra...)" says where it leads
+        return _wording(text.partition("(")[0]) if 0 < text.find("(") < 20 else _Wording()
+    if text in hint_words("icon_names"):
+        return _Wording(1.5)
     signs = text.replace(" ", "").strip("[]()\ufe0e\ufe0f")
     if signs in hint_words("arrows"):
         return _Wording(1.5)
@@ -91,6 +101,11 @@ def _wording(text: str) -> _Wording:
                 return _Wording(weight if len(text) <= 12 else 0.0)
             if all(map(phrases("paging", "fillers").equal, others)):
                 return _Wording(weight + 0.5 * (bool(rest.strip()) and name == "next"))
+            of_rows = "(" not in text and not phrases("paging", "not_rows").within(text)
+            if of_rows and words.startswith(found[0]) and len(others) < 3:
+                # The site's own word for its rows: "Next 20 books", "Older changes".
+                counted = len(others) < len(rest.split()) or "page" in others
+                return _Wording(min(weight, 2.0 if counted else 0.8))
     return _Wording(vetoed=phrases("paging", "back").within(text))
 
 

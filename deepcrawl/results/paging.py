@@ -19,11 +19,12 @@ from deepcrawl.results.controls import (
     target,
     wrappers,
 )
-from deepcrawl.results.cues import LONGEST_CAPTION, cue_weight
+from deepcrawl.results.cues import LONGEST_CAPTION, cue_weight, is_other_step
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
 from deepcrawl.results.sizes import larger_page
+from deepcrawl.results.successor import next_in_menu, successors
 from deepcrawl.results.text import (
     collapse,
     hint_set,
@@ -62,6 +63,9 @@ def next_step(document: Document) -> Step | None:
     for pager in numbered:
         if pager.following is not None:
             scores[pager.following] = _score_number(pager, pager.following, document)
+    for link in successors(document):
+        if not (is_other_step(link) or is_hidden(link) or _is_at_end(_stated_position(link))):
+            scores[link] = max(scores.get(link, 0.0), _ENOUGH)
     ended = any(weight >= 2 and _ends_list(e, numbered) for e, weight in worded.items())
     passed = (target(e, document) or "" for p in numbered if p.marked for e in p.passed)
     here = set(map(same_address, (document.url, *passed)))
@@ -75,7 +79,7 @@ def next_step(document: Document) -> Step | None:
             continue
         if not is_disabled(element) and not is_unsafe(element):
             return step_of(element, document)
-    return None
+    return None if any(map(is_disabled, worded)) else next_in_menu(document)
 
 
 def _is_relative_step(element: Element, url: str) -> bool:
@@ -113,14 +117,16 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     around = surroundings(element, 4)
     pager = _pager_around(element, numbered)
     paged = url is not None and _looks_paged(url)
-    score = weight + 1.6 * paged
+    score = weight + 1.6 * paged + 0.65 * (paged and _only_pages_on(url or "", document.url))
     position = _stated_position(element)
-    if position and position[0] >= position[1]:
+    if _is_at_end(position):
         return 0.0
     if pager or position or _in_named_pager(element, around):
         score += 2.0
+    elif not paged and _steps_through_something_else(element, url):
+        return 0.0
     elif _follows_a_list(element, around):
-        score += 2.2 if _is_button(element) else 0.5
+        score += 2.2 if _is_button(element) and len(caption(element)) != 1 else 0.5
     elif _is_button(element) and hint_set("aside_hints").isdisjoint(around):
         score += 0.5
     elif url is None and not _submits_or_calls(element):
@@ -138,6 +144,19 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     if any(map(is_hidden, wrappers(element))):
         score -= 6.0 if url is None else 1.0
     return score
+
+
+def _steps_through_something_else(element: Element, url: str | None) -> bool:
+    """Whether it stands in a site's menu, a sign-up or a slide show."""
+    if url:
+        return not hint_words("menu_hints").isdisjoint(surroundings(element, 3))
+    form = next(element.iterancestors("form"), None)
+    action = "" if form is None else form.get("action", "").partition("?")[0]
+    return not hint_words("errand_hints").isdisjoint(surroundings(element, 6) | words_of(action))
+
+
+def _is_at_end(position: tuple[int, int] | None) -> bool:
+    return position is not None and position[0] >= position[1]
 
 
 def _stated_position(element: Element) -> tuple[int, int] | None:
@@ -172,7 +191,7 @@ def _is_list(before: Element | None) -> bool:
 
 
 def _is_button(element: Element) -> bool:
-    return element.tag == "button" or element.get("role") == "button"
+    return element.tag in ("button", "input") or element.get("role") == "button"
 
 
 def _score_number(pager: Pager, following: Element, document: Document) -> float:
@@ -211,7 +230,16 @@ def _looks_paged(url: str) -> bool:
     if _PAGE_IN_PATH.search(url) or "Page$" in url:
         return True
     names = (words_of(name) for name, value in _PARAMETER.findall(url) if not _DATE.match(value))
-    return any(not hint_words("page_parameters").isdisjoint(words) for words in names)
+    paging = hint_words("page_parameters")
+    return any(not paging.isdisjoint(words) and words != {"page", "id"} for words in names)
+
+
+def _only_pages_on(url: str, present: str) -> bool:
+    """Whether all that the link adds to the present address is a place in the list."""
+    if url.partition("?")[0] != present.partition("?")[0]:
+        return False
+    added = set(_PARAMETER.findall(url)) - set(_PARAMETER.findall(present))
+    return all(not hint_words("page_parameters").isdisjoint(words_of(name)) for name, _ in added)
 
 
 def _changes_date(url: str, present: str) -> bool:

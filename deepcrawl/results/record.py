@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from deepcrawl.results.document import Element
 from deepcrawl.results.text import collapse, shown, stable_classes
@@ -32,4 +33,4 @@ def dress_of(element: Element) -> str:
 def inner_dress(element: Element) -> str:
     """What tells a row that has no class from the next: its cells, and whether it has a link."""
     linked = next(element.iter("a"), None) is not None
-    return INNER + " ".join(map(dress_of, element[:8])) + " a" * linked
+    return INNER + " ".join(map(dress_of, islice(element, 8))) + " a" * linked

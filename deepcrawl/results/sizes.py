@@ -68,7 +68,7 @@ def _from_menu(document: Document) -> Step | None:
             (s for s, o in options.items() if o.get("selected") is not None), min(options)
         )
         option = options[max(options)]
-        if chosen < max(options) and (url := _address_of(option, menu, document)):
+        if chosen < max(options) and (url := address_of(option, menu, document)):
             return Step(xpath_of(option), shown(option), None, url)
     return None
 
@@ -78,7 +78,7 @@ def _leading_number(text: str) -> str:
     return match[1].replace(",", "") if match else ""
 
 
-def _address_of(option: Element, menu: Element, document: Document) -> str:
+def address_of(option: Element, menu: Element, document: Document) -> str:
     value = option.get("value") or shown(option)
     if value.startswith(("/", "?", "http")):
         return document.absolute(value)

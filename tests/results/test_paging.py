@@ -25,7 +25,9 @@ def chosen(find, html, url=HERE):
 @pytest.mark.parametrize(
     "caption",
     [
-        "Next", "Next page »", "next 25 results", "Weiter", "Page suivante", "Siguiente ›",
+        "Next", "Next page »", "next 25 results", "Next 20 Books", "Older changes", "Xyzzy",
+        "Next page (Zebra crossings of the northern counties)", "<i>chevron_right</i>",
+        "Weiter", "Page suivante", "Siguiente ›",
         "Próxima", "Следующая", "次のページ",
         "下一页", "다음", "التالي", "← Older posts", "Load more",
         '<img src="/i/r.gif" alt="Next">', '<img src="/i/btn_next.gif">',
@@ -42,6 +44,8 @@ def test_words_and_images(caption):
     [
         '<a href="?q=x&page=4" rel="next">…</a>',
         '<link rel="next" href="?q=x&page=4">',
+        '<a href="?q=x&page=4"><img src="a.gif"></a> <a href="?q=x&page=4&sort=up">Up</a>',
+        "<form><select name=page><option>1<option>2<option selected>3<option>4</select></form>",
         '<a href="?q=x&page=4" aria-label="Go to next page"><svg></svg></a>',
         '<a href="?q=x&page=2">‹</a> <a href="?q=x&page=4">›</a> <a href="?q=x&page=9">»</a>',
         numbers(1, 2, 3, 4, 5, current=3),
@@ -69,6 +73,9 @@ POSTBACK = "<a href=\"javascript:__doPostBack('grid','Page${0}')\">{0}</a>"
     ("html", "step"),
     [
         ('<a href="?after=Zm9v">Next</a>', "search?after=Zm9v"),
+        ('<a href="?start=50">next 50 issues</a>', "search?start=50"),
+        ('<a href="?start=50">More books »</a>', "search?start=50"),
+        ("<form><input type=submit value='Next 20 Books'></form>", "click Next 20 Books"),
         (
             "<form method=post><button>Back</button><button name=p value=4>Next</button></form>",
             "click Next",
@@ -122,6 +129,11 @@ def test_cursors_buttons_and_postbacks(html, step):
         "<button disabled>Next</button>",
         '<button style="display: none">Load more</button>',
         "<a>Next</a>",
+        '<a href="/shop">More books</a>',
+        '<a href="?id=9&page=3">Next generation</a>',
+        '<a href="/book/9">Next 10 Years</a>',
+        "<form><select name=page><option>1<option>2<option selected>3</select></form>",
+        "<form><select name=adults><option selected>1<option>2</select></form>",
         'Page 3 of 3 <a href="?page=4">Next</a>',
         '<a href="?date=2027-01-06">Next day ›</a>',
         '<a href="?date=2027-01-06" rel="next">Next</a>',
@@ -129,6 +141,10 @@ def test_cursors_buttons_and_postbacks(html, step):
         '<a href="/book/9">The Next Big Thing</a>',
         '<div class="carousel"><button class="next">Next</button></div>',
         '<a href="/logout?next=/">Next</a>',
+        '<form action="/account/ForgotPassword" method=post><button>Next</button></form>',
+        '<div class="registration"><div><button>Weiter</button></div></div>',
+        '<ul class="menu"><li><a href="/next/soccer/">Next matches</a></ul>',
+        '<link rel="next" href="?page_id=200">',
         '<a href="?action=delete&page=4">Next</a>',
         '<form action="/checkout" method=post><button>Next</button></form>',
         '<form action="/book" method=post>Name <input name=n> <button>Next</button></form>',
