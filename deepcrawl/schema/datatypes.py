@@ -12,6 +12,7 @@ from deepcrawl.schema.slots import Slot
 DATE_PARTS = frozenset({DataType.DAY, DataType.MONTH, DataType.MONTH_YEAR, DataType.YEAR})
 SAMPLED_OPTIONS = 64
 
+_NARROWEST_DATE = 70  # pixels
 _INPUT_TYPES = {
     "date": DataType.DATE,
     "datetime-local": DataType.DATE,
@@ -85,12 +86,28 @@ def _data_type(slot: Slot) -> DataType:
     found = type_by_words(cues)
     if found is not DataType.TEXT:
         return found
+    if _asks_when(slot.label_text):
+        return type_of_moment(slot)
     if type_by_words(vocabulary("fields").within(slot.first.get("class", "id"))) is DataType.DATE:
         return DataType.DATE
     if cues & {"outward", "homeward"} and not cues & {"city", "place", "origin", "destination"}:
         return DataType.TIME if "time" in cues else DataType.DATE
     numeric = slot.first.type in ("number", "range") or slot.first.get("inputmode") == "decimal"
     return DataType.NUMBER if numeric else DataType.TEXT
+
+
+def _asks_when(label: str) -> bool:
+    """'Filed after' does. 'Received from' may ask who, unless it is one end of a range."""
+    lists = vocabulary("fields")
+    last = lists.equal(" ".join(words(label)[-1:]))
+    is_end = last & {"low", "high"} and not last & {"origin", "destination"}
+    return bool(is_end) and "event" in lists.within(label)
+
+
+def type_of_moment(slot: Slot) -> DataType:
+    """A box too small for a date takes a year."""
+    narrow = slot.box is not None and slot.box.width < _NARROWEST_DATE
+    return DataType.YEAR if narrow or slot.first.get("maxlength") == "4" else DataType.DATE
 
 
 def _type_of_options(slot: Slot) -> DataType:

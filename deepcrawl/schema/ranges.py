@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from deepcrawl.schema.cues import Cues, vocabulary
-from deepcrawl.schema.datatypes import type_by_words
+from deepcrawl.schema.datatypes import type_by_words, type_of_moment
 from deepcrawl.schema.field_tree import direction
 from deepcrawl.schema.model import Control, DataType, Role
 from deepcrawl.schema.slots import Slot, stem
 from deepcrawl.schema.units import PLACES, Unit, join, units_of
 
 _TRAVEL = frozenset({"outward", "homeward"})
-_QUANTITIES = frozenset({"money", "year", "number", "date"})
+_QUANTITIES = frozenset({"money", "year", "number", "date", "event"})
 _DASHES = ("-", "–", "—", "~", "～", "..", "...", "…")
 
 
@@ -117,7 +117,10 @@ def _same_quantity(low: Unit, high: Unit) -> bool:
 def _mark_range(low: Unit, high: Unit) -> None:
     slots = low.slots + high.slots
     known = [s.data_type for s in slots if s.data_type not in (DataType.TEXT, DataType.NUMBER)]
-    shared = known[0] if known else type_by_words(low.cues | high.cues | _quantity(low))
+    cues = low.cues | high.cues | _quantity(low)
+    shared = known[0] if known else type_by_words(cues)
+    if shared is DataType.TEXT and "event" in cues:
+        shared = type_of_moment(slots[0])
     for slot in slots:
         slot.bound = "low" if slot in low.slots else "high"
         slot.unit = slot.unit or low.slots[0].unit or high.slots[0].unit

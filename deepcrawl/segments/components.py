@@ -38,7 +38,21 @@ def components_of(interface: Interface, slots: Sequence[Slot]) -> list[Component
     found: list[Component] = [
         text for text in interface.texts if text.box and text.has_words and text not in values
     ]
-    return sorted([*found, *slots], key=lambda component: component.order)
+    ordered = sorted([*found, *slots], key=lambda component: component.order)
+    # A tick box's name follows it. Put first, it stands where every other attribute name does.
+    for place in range(len(ordered) - 2, -1, -1):
+        if _is_named_by(ordered[place], ordered[place + 1]):
+            ordered[place : place + 2] = ordered[place + 1], ordered[place]
+    return ordered
+
+
+def _is_named_by(tick: Component, text: Component) -> bool:
+    if not isinstance(tick, Slot) or not isinstance(text, Text) or not tick.is_tick_box:
+        return False
+    if tick.marked:
+        return text is tick.marked[0]
+    beside = tick.box and text.box and tick.box.shares_row(text.box)
+    return bool(beside) and text.order == tick.order + 1 and not text.text.endswith(":")
 
 
 def symbol_of(component: Component) -> Symbol:

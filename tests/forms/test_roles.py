@@ -111,3 +111,23 @@ def test_a_tick_box_as_an_operator(form_browser, label, widest):
 )
 def test_ends_of_a_range(form_browser, markup, bounds):
     assert [field.bound for field in form_browser.form(f"<form>{markup}</form>").fields] == bounds
+
+
+@pytest.mark.parametrize(
+    ("markup", "wanted"),
+    [
+        (box("Filed from", "a") + box("Filed to", "b"), ["date low", "date high"]),
+        (box("Erstellt von", "a") + box("Titel", "b"), ["text None", "text None"]),
+        (box("Erstellt von", "a") + box("bis", "b"), ["date low", "date high"]),
+        ("Issued: <input name=a> to <input name=b>", ["date low", "date high"]),
+        (
+            "Published between <input name=a maxlength=4> and <input name=b maxlength=4>",
+            ["year low", "year high"],
+        ),
+        (box("Issued after", "a") + box("Published by", "b"), ["date low", "text None"]),
+        (box("Posted in", "a") + box("Received from", "b"), ["text None", "text None"]),
+    ],
+)
+def test_an_event_with_an_end_asks_when(form_browser, markup, wanted):
+    fields = form_browser.form(f"<form>{markup}</form>").fields
+    assert [f"{field.data_type} {field.bound}" for field in fields] == wanted
