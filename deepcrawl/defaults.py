@@ -27,7 +27,7 @@ _DEFAULTS: dict[str, Any] = {
     "DOWNLOAD_MAXSIZE": 64 * 2**20,
     "DOWNLOAD_WARNSIZE": 0,
     "DOWNLOAD_TIMEOUT": 90,
-    "RETRY_TIMES": 3,
+    "RETRY_TIMES": 40,  # the host policy ends them sooner
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
     "URLLENGTH_LIMIT": 0,
     "FEED_MODE": "append",

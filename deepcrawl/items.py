@@ -2,11 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from deepcrawl.results.model import Row
+from deepcrawl.results.model import Column, Row
+
+
+class NewRecord(NamedTuple):
+    number: int  # in its run
+    id: str
+    content: str  # a hash of its steady cells
+    cells: Row
+    raw: Any  # the JSON behind it
+
+
+def steady_names(columns: Iterable[Column]) -> list[str]:
+    """The columns whose text is the same whenever and however the row is reached."""
+    return [c.name for c in columns if not (c.volatile or c.link or c.image)]
+
+
+@dataclass(frozen=True, slots=True)
+class RecordBatch:
+    """The records that one page showed first, with where they came from."""
+
+    records: list[NewRecord]
+    source: dict[str, Any]
+    language: str
+    steady: list[str]
+    query: str = ""  # the planner's values, as JSON
+    covered: str = ""  # as in the form's summary
+
+    def shaped(self) -> list[dict[str, Any]]:
+        """The records in the documented shape."""
+        shaped = []
+        for _, name, _, cells, raw in self.records:
+            record = {**cells, "_id": name, "_typed": {}, "_source": self.source}
+            if raw is not None:
+                record["_raw"] = raw
+            shaped.append(record)
+        return shaped
 
 
 @dataclass(eq=False)

@@ -22,10 +22,11 @@ T = TypeVar("T")
 
 ARGUMENTS = (
     *("url", "seeds", "domain", "allow", "ca", "form", "key", "summary", "require"),
-    *("values", "days", "since", "until", "plan", "accept_terms", "login"),
+    *("values", "days", "since", "until", "plan", "accept_terms", "login", "only", "fresh"),
     *("max_requests", "max_records", "max_queries", "max_time"),
 )
-_NOT_OF_THE_JOB = frozenset({"summary", "require", "url", "seeds"})
+_NOT_OF_THE_JOB = frozenset({"summary", "require", "url", "seeds", "only", "fresh"})
+_A_DATE = "a date such as 2024-03-31"
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
@@ -41,6 +42,9 @@ class Job:
     summary: Path | None
     require_complete: bool
     plan: bool
+    only_changes: bool
+    since_last: bool
+    fresh: bool
     accept_terms: bool
     ca: str | None
     login: str | None
@@ -68,7 +72,9 @@ class Job:
         today = date.today()
         profile = load_profile(arguments["domain"]) if "domain" in arguments else None
         sites = _sites(arguments, profile)
-        since, until = (read(n, _day, "a date such as 2024-03-31") for n in ("since", "until"))
+        since_last = arguments.get("since", "").lower() == "last"
+        since = None if since_last else read("since", _day, f"'last' or {_A_DATE}")
+        until = read("until", _day, _A_DATE)
         if since and until and since > until:
             raise InputError(f"-a since={since} is after -a until={until}.")
         wishes = load_wishes(arguments["values"], today) if "values" in arguments else None
@@ -85,6 +91,9 @@ class Job:
             summary=Path(arguments["summary"]).expanduser() if "summary" in arguments else None,
             require_complete=bool(read("require", {"complete": True}.__getitem__, "'complete'")),
             plan=flag("plan"),
+            only_changes=bool(read("only", {"changes": True}.__getitem__, "'changes'")),
+            since_last=since_last,
+            fresh=flag("fresh"),
             accept_terms=flag("accept_terms"),
             ca=arguments.get("ca"),
             login=arguments.get("login"),

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 
 from deepcrawl.browser.pool import BrowserPool
 from deepcrawl.navigation.fetcher import SITE, Fetcher
-from deepcrawl.navigation.policy import DEFAULT_DELAY, HostPolicy
+from deepcrawl.navigation.policy import DEFAULT_DELAY, DEFAULT_PATIENCE, HostPolicy
 from deepcrawl.navigation.site import Site
 
 _runtimes: WeakKeyDictionary[Crawler, Runtime] = WeakKeyDictionary()
@@ -24,6 +24,7 @@ class Runtime:
             self.fetcher.robots if settings.getbool("ROBOTSTXT_OBEY") else None,
             settings.getfloat("DEEPCRAWL_DELAY", DEFAULT_DELAY),
             settings.getfloat("DEEPCRAWL_LOOPBACK_DELAY"),
+            patience=settings.getfloat("DEEPCRAWL_PATIENCE", DEFAULT_PATIENCE),
         )
         self.pool = BrowserPool(
             self.policy,

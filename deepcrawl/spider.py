@@ -129,8 +129,8 @@ class DeepcrawlSpider(Spider):
         try:
             self.cleanup.close()
             if self.run:
-                state = "failed" if report.failed else "finished"
-                self.run.end("interrupted" if report.interrupted else state)
+                self.run.end(report.state)
+                self._publisher.settle()
             if self.summary_path and self.run:
                 self.summary_path.parent.mkdir(parents=True, exist_ok=True)
                 text = json.dumps(report.as_json(), indent=2, ensure_ascii=False)

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from deepcrawl.browser.login import read_login
-from deepcrawl.harvest.budget import Budget
-from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.crawl import crawl
 from deepcrawl.harvest.dispatch import Dispatcher
-from deepcrawl.job import Job
 from deepcrawl.navigation.handlers import trust_certificates
 from deepcrawl.navigation.site import Site
 from deepcrawl.report.terminal import stderr
 from deepcrawl.runtime import Runtime
 from deepcrawl.spider import DeepcrawlSpider
-from deepcrawl.store.run import Run
+from deepcrawl.store.run import Resuming, Run
 
 _SAMPLES = (
     "No url or seeds was given, so this crawls the bundled sample sites. Their data is made up.\n"
@@ -29,19 +26,28 @@ class FormsSpider(DeepcrawlSpider):
     name = "forms"
 
     def configure(self, arguments: dict[str, Any], settings: BaseSettings) -> None:
+        from deepcrawl.job import Job  # every Scrapy command imports this module
+
         job = self.job = Job.parse(arguments)
         self.summary_path, self.require_complete = job.summary, job.require_complete
         self._login = read_login(job.login, job.sites[0]) if job.login else None
         trust_certificates(settings, job.ca, job.sites)
 
     async def crawl(self, dispatcher: Dispatcher) -> None:
-        job, runtime = self.job, Runtime.of(self.crawler)
+        from deepcrawl.harvest.context import Context
+        from deepcrawl.harvest.crawl import crawl
+
+        job, runtime, settings = self.job, Runtime.of(self.crawler), self.settings
         runtime.pool.storage_state = self._login
         sites = job.sites or self._samples()
-        self.run = Run(self.state_folder, self.name, job.id, job.arguments, job.scope.today)
-        budget = Budget(job, sites, runtime.policy.requests)
-        context = Context(job, runtime, dispatcher, self.run, budget, self.report)
-        await crawl(context, sites, self.settings.getint("DEEPCRAWL_SITES", 100))
+        hours = 0 if job.fresh else settings.getfloat("DEEPCRAWL_RESUME_HOURS", 12)
+        resuming = Resuming(timedelta(hours=hours), settings.get("DEEPCRAWL_SLOT"))
+        self.run = Run(
+            self.state_folder, self.name, job.id, job.arguments, job.scope.today, resuming
+        )
+        self.report.resumable = True
+        context = Context.of(job, sites, runtime, dispatcher, self.run, self.report)
+        await crawl(context, sites, settings.getint("DEEPCRAWL_SITES", 100))
 
     def _samples(self) -> tuple[Site, ...]:
         from deepcrawl.demo.samples import serving_samples

@@ -12,7 +12,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from deepcrawl.browser.chromium import launch
 from deepcrawl.browser.guard import Guard, Permit
 from deepcrawl.browser.tab import Tab
-from deepcrawl.errors import BrowserError
+from deepcrawl.errors import BrowserError, BrowserMissingError
 from deepcrawl.navigation.policy import HostPolicy
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import origin_of
@@ -35,6 +35,7 @@ class BrowserPool:
         self._starting = asyncio.Lock()
         self._playwright: Playwright | None = None
         self._running: tuple[Browser, Guard] | None = None
+        self._warming: asyncio.Task[None] | None = None
         self._idle: list[Tab] = []
         self._leases: dict[Tab, int] = {}
 
@@ -54,6 +55,15 @@ class BrowserPool:
                     await self._discard(tab)
                 else:
                     self._idle.append(tab)
+
+    def warm_up(self) -> None:
+        """Start the browser while other work goes on."""
+
+        async def start() -> None:
+            with suppress(BrowserMissingError):  # said at the first page that needs it
+                await self.start()
+
+        self._warming = self._warming or asyncio.create_task(start())
 
     async def start(self) -> tuple[Browser, Guard]:
         """The running browser; a new one if there is none or it has died."""
@@ -75,6 +85,8 @@ class BrowserPool:
         await asyncio.gather(*map(self._discard, done))
 
     async def close(self) -> None:
+        if self._warming:
+            await self._warming
         async with self._starting:
             await self._stop_browser()
             if self._playwright:

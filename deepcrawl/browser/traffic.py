@@ -31,6 +31,7 @@ class Traffic:
         self.status = 200  # of the last document
         self.faults: list[Fault] = []  # since `clear`
         self.documents = 0  # requested since `clear`
+        self.cut_short = False  # one of them broke off, so the rows on show may be only some
         self._excused: set[str] = set()
         self._site = site
         self._policy = policy
@@ -47,6 +48,7 @@ class Traffic:
         self._responses.clear()
         self.faults.clear()
         self.documents = 0
+        self.cut_short = False
 
     def excuse_faults(self) -> None:
         """What fails before any search, such as a check for a login, is no fault of a search."""
@@ -101,6 +103,7 @@ class Traffic:
         cause = request.failure or ""
         if self._is_own_data(request) and "ABORTED" not in cause and "BLOCKED" not in cause:
             self._fault(request.url, cause)
+            self.cut_short |= request.resource_type == "document"
 
     def _fault(self, url: str, cause: str, status: int | None = None) -> None:
         if url not in self._excused:

@@ -16,6 +16,7 @@ import orjson
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.feeds.tabular import FORMATS, Table, check_format, write_table
 from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.history import History
 from deepcrawl.store.reading import StoredRun, reading, stored_records, stored_runs
 
 _FORMATS = ("jsonl", *FORMATS)
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", help=f"{', '.join(_FORMATS)}; default: by the file's ending, or jsonl")
     add("--run", type=int, metavar="N", help="default: the latest run that has records")
+    add("--history", action="store_true", help="every version of each record of the run's job")
     add("--list", action="store_true", help="list the stored runs, and write no records")
     add("--dir", type=Path, default=Path(DEFAULT_DIR), help="the crawl's DEEPCRAWL_DIR")
     add(
@@ -54,9 +56,13 @@ def run(args: argparse.Namespace) -> int:
             print(*map(_described, runs), sep="\n")
             return 0
         chosen = _chosen(runs, args.run)
+        records = stored_records(store, chosen.id)
+        if args.history:
+            store.rollback()  # the history is brought up to date, which writes
+            records = History(store, chosen.job).records()
         try:
             with _published(output) as file:
-                _write(stored_records(store, chosen.id), name, file)
+                _write(records, name, file)
         except BrokenPipeError:  # the reader, such as head, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
@@ -66,7 +72,8 @@ def run(args: argparse.Namespace) -> int:
             ) from None
     unfinished = "" if chosen.state == "finished" else f", which is not finished ({chosen.state})"
     place = f" to {output}" if output else ""
-    print(f"Wrote {_count(chosen)}{place} from run {chosen.id}{unfinished}.", file=sys.stderr)
+    what = "the history" if args.history else _count(chosen)
+    print(f"Wrote {what}{place} from run {chosen.id}{unfinished}.", file=sys.stderr)
     return 0
 
 

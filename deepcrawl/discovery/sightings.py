@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from hashlib import blake2b
 from urllib.parse import urlsplit
@@ -28,6 +28,7 @@ class Sighting:
     page_text: str
     today: date | None = None  # by the page's own clock
     pages: set[str] = field(default_factory=set)  # the paths of all the pages that show it
+    fingerprint: str = ""  # of the form in the page's plain HTML; empty if scripts make it
 
     @property
     def filters(self) -> int:
@@ -41,6 +42,12 @@ class Sighting:
     @property
     def shape(self) -> tuple[str, ...]:
         return _shape(self.form)
+
+    def without_session(self) -> Sighting:
+        """As it may be stored."""
+        hidden = tuple(pair for pair in self.form.hidden if not pair[1] or is_setting(*pair))
+        form = replace(self.form, hidden=hidden, action=without_secrets(self.form.action))
+        return replace(self, url=without_secrets(self.url), form=form, today=None)
 
     def shares_target(self, other: Sighting) -> bool:
         """Whether both are sent to one place, with nothing hidden to choose different data."""
@@ -75,16 +82,16 @@ def _shape(form: Form) -> tuple[str, ...]:
 
 
 def _settings(form: Form) -> tuple[tuple[str, str], ...]:
-    """The hidden values that choose what is searched: words, not tokens or the page's address."""
-    return tuple(
-        sorted(
-            (name, value)
-            for name, value in form.hidden
-            if _PLAIN_WORD.fullmatch(value)
-            and (len(value) < 12 or value.islower())
-            and not phrases("links", "context").within(name)
-            and not re.search("token|csrf|nonce|^__", name, re.IGNORECASE)
-        )
+    return tuple(sorted(pair for pair in form.hidden if is_setting(*pair)))
+
+
+def is_setting(name: str, value: str) -> bool:
+    """Whether a hidden value chooses what is searched: a word, not a token or an address."""
+    return bool(
+        _PLAIN_WORD.fullmatch(value)
+        and (len(value) < 12 or value.islower())
+        and not phrases("links", "context").within(name)
+        and not re.search("token|csrf|nonce|^__", name, re.IGNORECASE)
     )
 
 

@@ -74,5 +74,11 @@ class Publisher:
         if report.records and not self._slots:
             report.exports.append("No export was asked for. Add -O FILE.jsonl to write one.")
 
+    def settle(self) -> None:
+        """To be called once the store has the run as ended."""
+        for slot in self._closed if self._report.publishable else ():
+            if isinstance(slot.storage, PublishedFile):
+                slot.storage.settle()
+
     def _slot_closed(self, slot: FeedSlot) -> None:
         self._closed.append(slot)

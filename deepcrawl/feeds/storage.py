@@ -19,6 +19,7 @@ class PublishedFile(FileFeedStorage):
         self.target = Path(self.path).resolve()  # a link keeps pointing at its file
         self.partial = self.target.with_name(f"{self.target.name}.{os.getpid()}.partial")
         self.withheld = False
+        self._resumed = False
         # A pipe or a device is written directly, and a batch is published as it fills.
         self._direct = Path(self.path).exists() and not Path(self.path).is_file()
 
@@ -35,20 +36,42 @@ class PublishedFile(FileFeedStorage):
         if self._direct:
             return super().open(spider)
         self.target.parent.mkdir(parents=True, exist_ok=True)
+        # Named for the job, which is locked, so a killed run leaves nothing that piles up.
+        if run := getattr(spider, "run", None):
+            self.partial = self.target.with_name(f"{self.target.name}.{run.job}.partial")
+            self._resumed = run.resumed
         return self.partial.open("wb")
 
     def store(self, file: IO[bytes]) -> None:
         file.close()
         if self._direct or self.withheld:
             return
-        if self.write_mode == "ab" and self.target.exists():
-            with self.partial.open("rb") as added, self.target.open("ab") as whole:
-                shutil.copyfileobj(added, whole)
-            self.partial.unlink()
+        if self.write_mode == "ab":
+            self._append()
             return
         if self.target.exists():
             shutil.copymode(self.target, self.partial)
         self.partial.replace(self.target)
+
+    def settle(self) -> None:
+        """Once the store knows that the run has ended."""
+        self._span.unlink(missing_ok=True)
+
+    @property
+    def _span(self) -> Path:
+        """Says where in the target this run's records go, in case it is killed as it adds them."""
+        return self.partial.with_suffix(".span")
+
+    def _append(self) -> None:
+        with self.partial.open("rb") as added, self.target.open("ab") as whole:
+            start = whole.tell()
+            if self._resumed and self._span.exists() and (span := self._span.read_text().split()):
+                first, last = map(int, span)
+                if first <= start <= last:  # nobody else has added to it since
+                    start = whole.truncate(first)
+            self._span.write_text(f"{start} {start + self.partial.stat().st_size}")
+            shutil.copyfileobj(added, whole)
+        self.partial.unlink()
 
 
 def check_writable(path: Path, what: str) -> None:

@@ -51,6 +51,8 @@ class BrowserResults(Results):
     ) -> BrowserResults:
         """Read the page, and read it again for as long as an answer may still come."""
         for _ in range(_MAX_LOOKS):
+            if page.tab.traffic.cut_short:
+                raise DivergedError("a page was cut short")
             showing = walk.reading.read(page, walk.terms)
             added = _added(showing, before.showing, scrolled) if before else showing
             if added.rows or page.tab.complaint:
@@ -68,6 +70,10 @@ class BrowserResults(Results):
     @property
     def has_next(self) -> bool:
         return self.step is not None or self._scrolled is not None
+
+    @property
+    def next_url(self) -> str | None:
+        return self.step.url if self.step else None
 
     async def exchanges(self) -> list[Exchange]:
         """What the browser sent to get here from the page before."""
@@ -115,8 +121,8 @@ class BrowserResults(Results):
 
     async def resumed(self, url: str) -> Results:
         candidate = await self.awaited(self.walk, await self.page.act(Load(url)))
-        if not candidate.listing.rows:
-            raise FetchError(lost_page(candidate.listing))
+        candidate.handover = self.handover
+        await candidate.look_further()
         return candidate
 
     def raise_faults(self) -> None:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scrapy.settings import BaseSettings
 
 from deepcrawl.harvest.budget import Budget
 from deepcrawl.harvest.dispatch import Dispatcher
+from deepcrawl.harvest.outlet import Outlet
 from deepcrawl.job import Job
+from deepcrawl.navigation.site import Site
 from deepcrawl.report.model import Report
 from deepcrawl.runtime import Runtime
+from deepcrawl.store.earlier import Earlier
 from deepcrawl.store.run import Run
 
 
@@ -20,3 +26,24 @@ class Context:
     run: Run
     budget: Budget
     report: Report
+    earlier: Earlier
+    outlet: Outlet
+
+    @property
+    def settings(self) -> BaseSettings:
+        return self.runtime.fetcher.crawler.settings
+
+    @classmethod
+    def of(
+        cls,
+        job: Job,
+        sites: Sequence[Site],
+        runtime: Runtime,
+        dispatcher: Dispatcher,
+        run: Run,
+        report: Report,
+    ) -> Context:
+        job = replace(job, scope=replace(job.scope, today=run.today))  # a resumed run keeps its day
+        budget = Budget(job, sites, runtime.policy.requests)
+        earlier, outlet = Earlier(run, job.fresh), Outlet(run, job.only_changes)
+        return cls(job, runtime, dispatcher, run, budget, report, earlier, outlet)

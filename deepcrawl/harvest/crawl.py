@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 
-from deepcrawl.errors import BrowserMissingError, DeepcrawlError
+from deepcrawl.errors import DeepcrawlError
+from deepcrawl.harvest.alerts import alerts
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.ledger import Ledger
 from deepcrawl.harvest.site import SiteHarvest
@@ -17,29 +17,33 @@ logger = logging.getLogger(__name__)
 
 
 async def crawl(context: Context, sites: Sequence[Site], at_once: int) -> None:
+    report = context.report
+    if context.run.resumed:
+        report.resumed = True
+        logger.warning("Carrying on from the interrupted run %s.", context.run.id)
+        await context.dispatcher.run(sites[0].url, context.outlet.stored())
     by_name: dict[str, list[Site]] = {}
     for site in sites:
         by_name.setdefault(site.name, []).append(site)
     turns = asyncio.Semaphore(at_once)
     try:
         async with asyncio.TaskGroup() as group:
-            if not context.job.ca:  # else Chromium has first to be told which key to trust
-                group.create_task(_warm_up(context))
             for seeds in by_name.values():
                 group.create_task(_crawl_site(context, seeds, turns))
     except* DeepcrawlError as errors:
         raise errors.exceptions[0] from None
-
-
-async def _warm_up(context: Context) -> None:
-    with suppress(BrowserMissingError):  # said at the first page that needs it
-        await context.runtime.pool.start()
+    if context.job.only_changes:
+        await context.dispatcher.run(sites[0].url, context.outlet.gone())
+    if not context.job.plan:
+        now, same_scope = [form.as_json() for form in report.forms], not context.job.since_last
+        report.alerts += alerts(context.earlier.summaries(), now, same_scope=same_scope)
 
 
 async def _crawl_site(context: Context, seeds: list[Site], turns: asyncio.Semaphore) -> None:
     """The seeds of one site take turns, so that a row that two of them reach is one record."""
     async with turns:
         ledger = Ledger(context.run, seeds[0].name)
+        context.budget.records[seeds[0].url] += len(ledger)
         for site in seeds:
             try:
                 await SiteHarvest(context, site, ledger).run()

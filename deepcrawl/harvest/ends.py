@@ -5,6 +5,8 @@ A pager that a script draws, or a list that grows as it is scrolled, leaves no s
 
 from __future__ import annotations
 
+from typing import Any
+
 from deepcrawl.harvest.backend import Backend
 from deepcrawl.harvest.browser_results import BrowserResults
 from deepcrawl.harvest.http_results import HttpResults
@@ -18,6 +20,12 @@ class Ends:
         self._backend = backend
         self._pager_in_html = False
         self._sure_up_to = 0  # a page with no more rows than this is the last
+
+    def as_json(self) -> Any:
+        return [self._scripted, self._pager_in_html, self._sure_up_to]
+
+    def restore(self, data: Any) -> None:
+        self._scripted, self._pager_in_html, self._sure_up_to = data
 
     def observe(self, shown: BrowserResults, scripted: bool) -> None:
         self._scripted |= scripted

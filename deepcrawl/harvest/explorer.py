@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 from scrapy.http import TextResponse
 
 from deepcrawl.browser.snapshot import PageTooLargeError
+from deepcrawl.discovery.fingerprints import fingerprint
 from deepcrawl.discovery.links import LIKELY, Frontier, Link
 from deepcrawl.discovery.sightings import Sighting, form_id, is_shell, path_of, signatures
 from deepcrawl.discovery.terms import Terms, terms_on
 from deepcrawl.errors import BrowserError, FetchError, OffsiteError
+from deepcrawl.harvest.survey import Survey
 from deepcrawl.job import Job
 from deepcrawl.lexicon import phrases
 from deepcrawl.navigation.actions import Load
@@ -26,21 +28,20 @@ from deepcrawl.results.model import Answer
 from deepcrawl.results.reader import ResultReader
 from deepcrawl.results.text import shown
 from deepcrawl.runtime import Runtime
-from deepcrawl.schema.model import Form, Kind
+from deepcrawl.schema.model import Form
 
 # How many pages are read in all, by what has been found so far.
 _PAGES_WITH_NO_SEARCH, _PAGES_WITH_A_BOX, _PAGES_WITH_A_FORM, _LIKELY_PAGES = 80, 24, 12, 40
 _AT_ONCE = 4
+_TRIES = 4
 _TEXT_KEPT = 20_000
 _LANGUAGE_FOLDER = re.compile(r"^/[a-z]{2}(?:[-_][a-z]{2})?(?=/|$)", re.IGNORECASE)
 
 
 class Explorer:
     def __init__(self, runtime: Runtime, site: Site, job: Job, spent: Callable[[], str]) -> None:
-        self.sightings: dict[str, Sighting] = {}
+        self.survey = Survey()
         self.pages = 0
-        self.home_text = ""
-        self.seed_is_search = False
         self.terms: Terms | None = None
         self.obstacles: list[str] = []  # what kept us from pages that might hold a search
         self._runtime = runtime
@@ -54,20 +55,20 @@ class Explorer:
     async def explore(self) -> None:
         async with self._visit:
             await self._read(Link(self._site.url, 0, LIKELY))
-            self.seed_is_search = self._seed_is_search()
-            while not self.seed_is_search and not self._spent() and (links := self._next_links()):
+            self.survey.seed_is_search = self._seed_is_search()
+            while (
+                not self.survey.seed_is_search
+                and not self._spent()
+                and (links := self._next_links())
+            ):
                 pages = await asyncio.gather(*map(self._try_fetch, links))
                 for link, page in zip(links, pages, strict=True):
                     if page:
                         await self._try_read(link, page)
         self.obstacles += [str(OffsiteError(url)) for url in self._frontier.outside[:1]]
 
-    @property
-    def searches(self) -> list[Sighting]:
-        return [s for s in self.sightings.values() if s.form.kind is Kind.SEARCH]
-
     def _next_links(self) -> list[Link]:
-        searches = [s for s in self.searches if self._site.holds(s.form.action)]
+        searches = [s for s in self.survey.searches if self._site.holds(s.form.action)]
         rich = any(not sighting.keywords_only for sighting in searches)
         limit = _PAGES_WITH_A_FORM if rich else _PAGES_WITH_A_BOX
         limit = limit if searches else _PAGES_WITH_NO_SEARCH
@@ -98,6 +99,10 @@ class Explorer:
         self.pages += 1
         self._frontier.visited(link.url)
         page = await self._visit.get(link.url)
+        for _ in range(_TRIES if link.score >= LIKELY else 0):
+            if page.status >= 400 or not _is_error(page.document):
+                break
+            page = await self._visit.get(link.url, fresh=True)
         if page.status >= 400:
             blocked = ResultReader().read(page.document).answer is Answer.BLOCKED
             why = ", and turns robots away" if blocked else ""
@@ -117,14 +122,18 @@ class Explorer:
         if drawn or not found <= self._signatures.keys():
             # The link's own address: a redirect may be what opens the session.
             document, met = await self._render(link.url)
+            for sighting in met:
+                own_clock = sighting.today not in (None, self.survey.day)
+                if sighting.url == link.url and not own_clock:
+                    sighting.fingerprint = fingerprint(page.document, sighting.form)
             for signature in found:
                 self._signatures.setdefault(signature, [s for s in met if _has(s.form, signature)])
         for signature in found:
             for sighting in self._signatures[signature]:
                 sighting.pages.add(path_of(url))
-        self.home_text = self.home_text or shown(document.root)[:_TEXT_KEPT]
+        self.survey.home_text = self.survey.home_text or shown(document.root)[:_TEXT_KEPT]
         self._frontier.add(document, link.depth)
-        if not any(path_of(url) in s.pages and not s.keywords_only for s in self.searches):
+        if not any(path_of(url) in s.pages and not s.keywords_only for s in self.survey.searches):
             await self._meet_terms(link, document)
 
     async def _render(self, url: str) -> tuple[Document, list[Sighting]]:
@@ -139,7 +148,7 @@ class Explorer:
             if form.fields:
                 name = form_id(self._site.name, form, response.url)
                 sighting = Sighting(name, url, form, text, response.meta["page_date"])
-                met.append(self.sightings.setdefault(name, sighting))
+                met.append(self.survey.sightings.setdefault(name, sighting))
                 met[-1].pages.add(path_of(response.url))
         return document, met
 
@@ -161,8 +170,15 @@ class Explorer:
         if not seed.query and (not path or phrases("links", "homes").equal(page)):
             return False
         named = phrases("links", "search").within(f"{path} {seed.query}")
-        own = [s for s in self.searches if path_of(s.form.action) == path_of(self._site.url)]
-        return any(s.filters >= 3 for s in self.searches) or bool(own or (named and self.searches))
+        own = [s for s in self.survey.searches if path_of(s.form.action) == path_of(self._site.url)]
+        return any(s.filters >= 3 for s in self.survey.searches) or bool(
+            own or (named and self.survey.searches)
+        )
+
+
+def _is_error(document: Document) -> bool:
+    """Some servers send their error page with status 200."""
+    return is_shell(document) and ResultReader().read(document).answer is Answer.ERROR
 
 
 def _has(form: Form, signature: tuple[str, ...]) -> bool:

@@ -5,69 +5,70 @@ from __future__ import annotations
 import asyncio
 import logging
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
+from datetime import timedelta
+from hashlib import blake2b
 
 from deepcrawl.discovery.sightings import Sighting
 from deepcrawl.errors import FetchError, UnfillableError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.ledger import Ledger
-from deepcrawl.harvest.preparation import (
-    picked_boxes,
-    profile_for,
-    recipe_for,
-    seed_filters,
-    with_fields,
-)
+from deepcrawl.harvest.notebook import Notebook
+from deepcrawl.harvest.operator import Options
+from deepcrawl.harvest.preparation import profile_for, recipe_for, seed_filters, with_fields
 from deepcrawl.harvest.queries import Queries
-from deepcrawl.harvest.reading import Reading
-from deepcrawl.harvest.searcher import Searcher
+from deepcrawl.harvest.trial import Trial
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.probing.model import Lookup, Query, Status, Verdict
 from deepcrawl.probing.planner import Planner
+from deepcrawl.probing.scope import Scope
 from deepcrawl.report.model import FormReport
-from deepcrawl.schema.model import Control
+from deepcrawl.schema.model import Control, Option
+from deepcrawl.store.remains import Remains
 
 logger = logging.getLogger(__name__)
 
 
 class FormHarvest:
-    def __init__(self, context: Context, site: Site, sighting: Sighting, ledger: Ledger) -> None:
+    def __init__(
+        self, context: Context, site: Site, sighting: Sighting, ledger: Ledger, recalled: bool
+    ) -> None:
         self.report = FormReport(
             sighting.id, site.name, without_secrets(sighting.url), sighting.form.title
         )
+        self.report.records = ledger.stored.pop(sighting.id, 0)
         self.repeats_earlier_form = False
         self._context = context
         self._site = site
         self._sighting = sighting
         self._ledger = ledger
+        self._remains = Remains(context.run, sighting.id)
         self._profile = profile_for(sighting, context.job.profile)
-        self._recipe = recipe_for(sighting, context.job.accept_terms)
-        self._reading = Reading(self._profile)
-        self._searcher = self._new_searcher()
+        recipe = recipe_for(sighting, context.job.accept_terms)
+        self._notebook = Notebook(context, site, recipe, self._profile, recalled)
 
     async def planner(self, home_text: str, from_seed: bool) -> Planner:
         await self._read_widgets()
-        form, scope = self._recipe.form, self._context.job.scope
-        # A day's difference is only the run passing midnight.
-        if (today := self._sighting.today) and abs((today - scope.today).days) > 1:
-            scope = replace(scope, today=today)
+        form, scope = self._notebook.recipe.form, self._scope()
         if from_seed:
             scope = replace(scope, fixed=seed_filters(form, self._site.url))
         return Planner(form, self._profile, scope, f"{self._sighting.page_text} {home_text}")
 
     async def run(self, planner: Planner, earlier_complete: bool) -> None:
         """With `earlier_complete`, the form is dropped if it shows only what is known."""
-        context, report = self._context, self.report
-        context.run.start_form(report.id, report.site, report.url, self._recipe.form.language)
-        queries = Queries(context, self._site, self._recipe, report, planner, self._ledger)
-        queries.on_trial = earlier_complete
-        report.judge = lambda stopped: self._verdict(planner, queries, stopped)
+        context, report, notebook = self._context, self.report, self._notebook
+        context.run.start_form(report.id, report.site, report.url, notebook.recipe.form.language)
+        trial = Trial(earlier_complete, self._sighting.keywords_only)
+        queries = Queries(
+            context, self._site, notebook, report, planner, self._ledger, self._remains, trial
+        )
+        report.judge = lambda stopped: self._verdict(planner, queries, trial, stopped)
         running: set[asyncio.Task[None]] = set()
         try:
             while True:
                 if not queries.halted():
-                    steps = planner.propose(max(self._searcher.width - len(running), 0))
+                    steps = planner.propose(max(notebook.searcher.width - len(running), 0))
                     running |= {asyncio.create_task(self._take(s, planner, queries)) for s in steps}
                 if not running:
                     break
@@ -77,57 +78,69 @@ class FormHarvest:
         finally:
             for task in running:
                 task.cancel()
-        self.repeats_earlier_form = queries.repeats_earlier_form
+        self.repeats_earlier_form = trial.repeats(report.records)
         report.conclude(queries.halted())
-        context.run.update_form(report.id, summary=report.as_json())
-        if queries.key:
-            learned = {
-                "recipe": self._recipe.as_json(),
-                "picked": sorted(picked_boxes(self._recipe.form, self._profile)),
-                "key": queries.key_as_json(),
-                "template": self._reading.reader.template,
-            }
-            context.run.update_form(report.id, recipe=learned)
+        verdict = report.verdict
+        cut_short = verdict.faulty or verdict.status is Status.FAILED or "budget" in verdict.reason
+        ran_to_end = not cut_short and not queries.halted()
+        context.run.update_form(report.id, summary=report.as_json(), ran_to_end=ran_to_end)
+        notebook.write()
 
-    def _new_searcher(self) -> Searcher:
-        picked = picked_boxes(self._recipe.form, self._profile)
-        return Searcher(self._context.runtime, self._site, self._recipe, self._reading, picked)
+    def _scope(self) -> Scope:
+        context, scope = self._context, self._context.job.scope
+        # A day's difference is only the run passing midnight.
+        if (today := self._sighting.today) and abs((today - scope.today).days) > 1:
+            scope = replace(scope, today=today)
+        if context.job.since_last and (last := context.earlier.last_full_day(self.report.id)):
+            overlap = timedelta(context.settings.getint("DEEPCRAWL_OVERLAP_DAYS", 3))
+            scope = replace(scope, since=last - overlap)
+        return scope
 
     async def _read_widgets(self) -> None:
         """A scripted list shows its options only once it is opened."""
-        form = self._recipe.form
-        if any(f.widget and f.control is Control.SELECT for f in form.fields):
-            offers = await self._searcher.look_up(Lookup(()))
+        recipe = self._notebook.recipe
+        if any(f.widget and f.control is Control.SELECT for f in recipe.form.fields):
+            offers = await self._look_up(Lookup(()))
             form = with_fields(
-                form, lambda f: replace(f, options=offers.get(f.key, f.options)) if f.widget else f
+                recipe.form,
+                lambda f: replace(f, options=offers.get(f.key, f.options)) if f.widget else f,
             )
-            self._recipe = replace(self._recipe, form=form)
-            self._searcher = self._new_searcher()
+            recipe = replace(recipe, form=form)
+            self._notebook = Notebook(self._context, self._site, recipe, self._profile, False)
 
     async def _take(self, step: Query | Lookup, planner: Planner, queries: Queries) -> None:
         if isinstance(step, Query):
-            work = queries.run(step, self._searcher, self._reading, self._sighting.keywords_only)
-            await self._context.dispatcher.run(self.report.url, work)
+            await self._context.dispatcher.run(self.report.url, queries.run(step))
             return
         offers = None
         with suppress(FetchError, UnfillableError):
-            offers = await self._searcher.look_up(step)
+            offers = await self._look_up(step)
         logger.debug("Looked up %s: %s", step, offers)
         planner.looked_up(step, offers)
 
-    def _verdict(self, planner: Planner, queries: Queries, stopped: str) -> Verdict:
-        decoder, report = self._searcher.backend.decoder, self.report
-        report.pages_in_browser = self._searcher.pages_in_browser
+    async def _look_up(self, lookup: Lookup) -> Options:
+        asked = blake2b(repr(lookup).encode(errors="replace"), digest_size=10).hexdigest()
+        if (stored := self._remains.lookups.get(asked)) is not None:
+            return {key: tuple(Option(*o) for o in options) for key, options in stored.items()}
+        offers = await self._notebook.searcher.look_up(lookup)
+        plain = {key: list(map(astuple, options)) for key, options in offers.items()}
+        self._context.run.write_lookup(self.report.id, asked, plain)
+        return offers
+
+    def _verdict(self, planner: Planner, queries: Queries, trial: Trial, stopped: str) -> Verdict:
+        searcher, report = self._notebook.searcher, self.report
+        decoder = searcher.backend.decoder
+        report.pages_in_browser = searcher.pages_in_browser
         report.notes = list(decoder.notes) if decoder else []
         verdict = planner.verdict(stopped)
         if stopped and verdict.status is not Status.COMPLETE and stopped not in verdict.reason:
             verdict = replace(verdict, reason=stopped)
         if verdict.faulty and queries.last_loss not in verdict.reason:
             verdict = replace(verdict, reason=f"{verdict.reason} ({queries.last_loss})")
-        if queries.refusal and not queries.rows_seen:
+        if queries.refusal and not trial.rows_seen:
             return Verdict(Status.FAILED, queries.refusal, faulty=True)
         if queries.refusal and verdict.status is not Status.COMPLETE:
             return replace(verdict, faulty=True)
-        if not queries.rows_seen and (obstacle := self._searcher.operator.obstacle):
+        if not trial.rows_seen and (obstacle := searcher.operator.obstacle):
             return Verdict(Status.FAILED, f"it gave no record, and {obstacle}")
         return verdict

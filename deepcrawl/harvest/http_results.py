@@ -6,7 +6,14 @@ from functools import cached_property
 from itertools import chain
 
 from deepcrawl.errors import BlockedError
-from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.harvest.results import (
+    TRIES_ON_ERROR,
+    DivergedError,
+    Results,
+    Walk,
+    is_passing_error,
+    lost_page,
+)
 from deepcrawl.navigation.actions import Click
 from deepcrawl.navigation.lookahead import urls_after
 from deepcrawl.navigation.page import HttpPage
@@ -62,7 +69,7 @@ class HttpResults(Results):
             return None
         if following.listing.answer is Answer.BLOCKED:
             raise BlockedError(lost_page(following.listing))
-        raise DivergedError(lost_page(following.listing), resume=url or "")
+        raise DivergedError(lost_page(following.listing))
 
     async def enlarged(self) -> Results:
         larger = larger_page(self.page.document) if self.has_next else None
@@ -74,11 +81,14 @@ class HttpResults(Results):
         return candidate if kept and len(candidate.listing.rows) > len(self.listing.rows) else self
 
     async def resumed(self, url: str) -> Results:
-        candidate = await self._click(Step("", "", url=url))
-        return candidate if candidate.listing.rows else self
+        return await self._click(Step("", "", url=url))
 
     async def _click(self, step: Step) -> HttpResults:
-        page = await self.page.try_act(Click(step.xpath, step.url))
-        if page is None:
-            raise DivergedError("the next step takes a script", needs_browser=True)
-        return HttpResults(self.walk, page)
+        for _ in range(TRIES_ON_ERROR):
+            page = await self.page.try_act(Click(step.xpath, step.url))
+            if page is None:
+                raise DivergedError("the next step takes a script", needs_browser=True)
+            results = HttpResults(self.walk, page)
+            if not is_passing_error(results.listing, page.status):
+                break
+        return results

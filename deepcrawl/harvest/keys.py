@@ -6,7 +6,10 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import TypeAdapter
 
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.lexicon import fold, phrases
@@ -14,6 +17,8 @@ from deepcrawl.navigation.urls import without_tracking
 from deepcrawl.results.model import Listing, Row
 
 _NUMBERED = re.compile(r"(?=.*\d)[\w./#-]+(?: [\w./-]+)?")
+_CODE = re.compile(r"(?=.*[A-Z])(?=.*\d{4})[A-Z\d]+(?:[/-][A-Z\d]+)*")  # CF-2024-00017
+_ROWS_TO_TRUST_A_CODE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,10 @@ class Key:
     dropped: tuple[str, ...] = ()  # the link's parameters that tell only how it was reached
     given: bool = False  # by the user, whose word is final
     shows_date: bool = False  # the rows show the date that was asked for
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Key:
+        return TypeAdapter(cls).validate_python(data)
 
     def of(self, row: Row) -> str:
         """The row's key; "" if it has none."""
@@ -54,6 +63,9 @@ def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) ->
         and phrases("links", "identifiers").equal(c.name.rpartition("_")[2])
         and all(_NUMBERED.fullmatch(row[c.name]) for row in listing.rows)
     ]
+    if len(listing.rows) >= _ROWS_TO_TRUST_A_CODE:
+        texts = (c.name for c in steady[:2] if not c.link)
+        candidates += [Key((n,)) for n in texts if all(_CODE.fullmatch(r[n]) for r in listing.rows)]
     for key in candidates:
         values = [key.of(row) for row in listing.rows]
         if all(values) and len(set(values)) == len(values):

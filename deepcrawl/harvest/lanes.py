@@ -35,7 +35,7 @@ class Lanes:
         self.session = session
         self.reusable: bool | None = None  # whether a session's tokens serve a second search
         self.borrowed_jar = f"{name} borrowed"
-        self._opening = opening
+        self.opening = opening
         self._accepts_terms = accepts_terms
         self._jars = (f"{name} {session.name} {number}" for number in count())
         self._free: list[Lane] = []
@@ -62,13 +62,13 @@ class Lanes:
             visit.forget_cookies()
         if self.session is Session.OPENED and (renew or not self.is_worn(lane)):
             answers = [await self._form_page(visit)]
-            answers += [await visit.send(sent, fresh=True) for sent in self._opening.requests[1:]]
+            answers += [await visit.send(sent, fresh=True) for sent in self.opening.requests[1:]]
             cookies = {cookie["name"]: cookie["value"] for cookie in visit.cookies}
-            lane.tokens = self._opening.values(answers, cookies)
+            lane.tokens = self.opening.values(answers, cookies)
         return message.changed(lane.tokens or {})
 
     async def _form_page(self, visit: Visit) -> Exchange:
-        url = self._opening.requests[0].url
+        url = self.opening.requests[0].url
         page: HttpPage | None = await visit.get(url, fresh=True)
         assert page
         exchange = page.exchange

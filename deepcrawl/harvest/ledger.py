@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import count
 from typing import Any
 
 from deepcrawl.harvest.keys import Key
+from deepcrawl.items import NewRecord, steady_names
 from deepcrawl.probing.model import Query
-from deepcrawl.results.model import Row
-from deepcrawl.store.run import NewRecord, PageEntry, Run
+from deepcrawl.results.model import Listing, Row
+from deepcrawl.store.remains import records_of_site
+from deepcrawl.store.run import PageEntry, Run
 
 
 @dataclass
 class Asking:
     """One query, as the ledger needs it."""
 
-    number: int
+    number: int  # in the store
+    turn: int  # its place among the site's queries since this process started, from 1
     query: Query
-    first_of_form: int  # the number of its form's first query
+    label: dict[str, str]  # its values as in _source
+    first_of_form: int  # the turn of its form's first query
     typed: bool  # it has keywords, which change snippets and highlights
     has_twins: bool = False  # a page of it has shown two equal rows with no key
     occurrences: dict[int, int] = field(default_factory=dict)  # by the hash of the cells
@@ -44,6 +50,11 @@ class Ledger:
         # Arrays, not objects: there is an entry for every record of the site.
         self._places: dict[str, int] = {}
         self._numbers, self._contents, self._queries = array("Q"), array("Q"), array("Q")
+        self.turns = count(1)
+        self.stored: Counter[str] = Counter()  # by form: the records from before an interruption
+        for number, name, content, form in records_of_site(run, site_name) if run.resumed else ():
+            self._add(name, number, content)
+            self.stored[form] += 1
 
     def __len__(self) -> int:
         return len(self._places)
@@ -52,13 +63,10 @@ class Ledger:
         self, asking: Asking, key: Key, page: PageEntry, raw: Sequence[Any] | None
     ) -> Entered:
         rows = page.listing.rows
-        steady = [c.name for c in page.listing.columns if not (c.volatile or c.link or c.image)]
-        texts = ["\x1f".join([row[name] for name in steady]).rstrip("\x1f") for row in rows]
+        steady = steady_names(page.listing.columns)
+        keys, texts = self._keys(asking, key, page.listing)
         occasion = "" if key.given or key.shows_date else "\x1f".join(asking.query.occasion)
         prefix = f"{self._site}\x1e{occasion}\x1e"
-        keys = [key.of(row) for row in rows]
-        if not all(keys):
-            keys = self._with_keyless(asking, keys, texts)
         entered, shown = Entered([], [], []), []
         unwritten: dict[int, Row] = {}
         for position, (row, text, own) in enumerate(zip(rows, texts, keys, strict=True)):
@@ -66,24 +74,44 @@ class Ledger:
             place = self._places.get(name)
             if place is not None and self._contents[place] != int(content, 16) and not key.given:
                 known = unwritten.get(place) or self._run.cells_of(self._numbers[place])
-                overlap = key.link and asking.typed and self._queries[place] != asking.number
+                overlap = key.link and asking.typed and self._queries[place] != asking.turn
                 if not _same_row(known, row, steady, overlap):  # in doubt, keep both
                     name = _digest(prefix + own + text, 10)
                     place = self._places.get(name)
             entered.new_to_form.append(place is None or self._queries[place] < asking.first_of_form)
             if place is None:
-                place = self._places[name] = len(self._numbers)
-                self._numbers.append(next(self._run.record_numbers))
-                self._contents.append(int(content, 16))
-                self._queries.append(asking.number)
+                place = self._add(name, next(self._run.record_numbers), content)
                 unwritten[place] = row
                 behind = raw[position] if raw else None
-                entered.records.append((self._numbers[place], name, content, row, behind))
-            self._queries[place] = asking.number
+                entered.records.append(NewRecord(self._numbers[place], name, content, row, behind))
+            self._queries[place] = asking.turn
             entered.ids.append(name)
             shown.append(self._numbers[place])
         self._run.write_page(page, entered.records, shown)
         return entered
+
+    def recall(self, asking: Asking, key: Key, listing: Listing, ids: list[str]) -> Entered:
+        """Go over a page that was committed before an interruption."""
+        self._keys(asking, key, listing)  # it counts the twins
+        entered = Entered(ids, [], [])
+        for place in map(self._places.__getitem__, ids):
+            entered.new_to_form.append(self._queries[place] < asking.first_of_form)
+            self._queries[place] = asking.turn
+        return entered
+
+    def _add(self, name: str, number: int, content: str) -> int:
+        place = self._places[name] = len(self._numbers)
+        self._numbers.append(number)
+        self._contents.append(int(content, 16))
+        self._queries.append(0)
+        return place
+
+    def _keys(self, asking: Asking, key: Key, listing: Listing) -> tuple[list[str], list[str]]:
+        """Each row's key, and its steady text."""
+        steady, rows = steady_names(listing.columns), listing.rows
+        texts = ["\x1f".join([row[name] for name in steady]).rstrip("\x1f") for row in rows]
+        keys = [key.of(row) for row in rows]
+        return keys if all(keys) else self._with_keyless(asking, keys, texts), texts
 
     def _with_keyless(self, asking: Asking, keys: list[str], texts: list[str]) -> list[str]:
         """Equal rows on one page are two. On two pages they are taken for one row that a shifting

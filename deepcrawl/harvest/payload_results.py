@@ -14,6 +14,7 @@ from deepcrawl.harvest.reading import same_rows
 from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.payloads.decoder import Decoded
+from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.message import Message
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ _LONG_LIST = 8  # pages to come, or with no total pages so far, that repay a tri
 
 
 class PayloadResults(Results):
+    is_payload = True
+
     def __init__(
         self,
         backend: Backend,
@@ -53,6 +56,14 @@ class PayloadResults(Results):
     @property
     def has_next(self) -> bool:
         return self._next is not None
+
+    @property
+    def next_url(self) -> str | None:
+        return self._next.sent().url if self._next and self._next.method == "GET" else None
+
+    async def resumed(self, url: str) -> Results:
+        headers = self._message.sent().headers if self._message else {}
+        return await self._fetch(Message.of(Sent("GET", url, headers)))
 
     async def following(self) -> Results | None:
         if self._next is None or (continuation := self._backend.continuation) is None:

@@ -4,33 +4,33 @@ from __future__ import annotations
 
 import logging
 from contextlib import aclosing
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 from deepcrawl.errors import BlockedError, FetchError, InterruptError, RefusedError, UnfillableError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.dispatch import Work
-from deepcrawl.harvest.keys import Key, choose_key, shows_date
+from deepcrawl.harvest.keys import Key
 from deepcrawl.harvest.ledger import Asking, Entered, Ledger
-from deepcrawl.harvest.reading import Reading
+from deepcrawl.harvest.notebook import Notebook
+from deepcrawl.harvest.reading import mark
 from deepcrawl.harvest.results import Results, Walk
-from deepcrawl.harvest.searcher import Searcher
-from deepcrawl.items import RecordPage
+from deepcrawl.harvest.trial import Trial
+from deepcrawl.items import RecordBatch, steady_names
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.probing.describe import shown
 from deepcrawl.probing.model import Ending, PageSeen, Query
 from deepcrawl.probing.planner import Planner
-from deepcrawl.recipe import Recipe
 from deepcrawl.report.model import FormReport
 from deepcrawl.results.model import Listing
 from deepcrawl.schema.model import Control, DataType
+from deepcrawl.store.remains import Remains, StoredQuery
 from deepcrawl.store.run import PageEntry, now
 
 logger = logging.getLogger(__name__)
 
 _LOST_IN_A_ROW = 5
-_KEYWORD_TRIAL_ROWS = 50
+_MAX_PAGES = 100_000  # of one query: some lists, such as calendars, never end
 
 
 class Queries:
@@ -38,145 +38,135 @@ class Queries:
         self,
         context: Context,
         site: Site,
-        recipe: Recipe,
+        notebook: Notebook,
         report: FormReport,
         planner: Planner,
         ledger: Ledger,
+        remains: Remains,
+        trial: Trial,
     ) -> None:
-        self.key: Key | None = None
-        self.rows_seen = 0
         self.refusal = ""  # why the site may not, or will not, be asked any more
         self.last_loss = ""  # why the latest page was lost
-        self.on_trial = False  # an earlier form gave all its rows, and this may show the same
         self._context = context
         self._site = site
-        self._recipe = recipe
+        self._notebook = notebook
+        self._form = notebook.recipe.form
         self._report = report
         self._planner = planner
         self._ledger = ledger
-        self._first_number = 0
+        self._remains = remains
+        self._trial = trial
+        self._first_turn = 0
         self._lost = 0
-        self._dropped = False
+        self._max_pages = context.settings.getint("DEEPCRAWL_MAX_PAGES", _MAX_PAGES)
+        self._endless = ""
         self._typed = {
             field.key
-            for field in recipe.form.fields
+            for field in self._form.fields
             if field.control is Control.TEXT and field.data_type is DataType.TEXT
         }
 
     def halted(self) -> str:
-        if self._dropped:
+        if self._trial.dropped:
             return "it shows the records of an earlier form"
-        return self.refusal or self._context.budget.spent(self._site)
+        return self.refusal or self._endless or self._context.budget.spent(self._site)
 
-    @property
-    def repeats_earlier_form(self) -> bool:
-        return self._dropped or (self.on_trial and self.rows_seen > 0 and not self._report.records)
-
-    def key_as_json(self) -> dict[str, Any]:
-        assert self.key
-        return asdict(self.key)
-
-    async def run(self, query: Query, searcher: Searcher, reading: Reading, keywords: bool) -> Work:
-        context, recipe = self._context, self._recipe
-        label = shown(recipe.form, query.values)
-        terms = [
-            text for key, texts in query.values if key in self._typed for text in texts if text
-        ]
-        number = context.run.start_query(recipe.id, query.values, label)
-        self._first_number = self._first_number or number
+    async def run(self, query: Query) -> Work:
+        run, label = self._context.run, shown(self._form, query.values)
+        terms = [t for key, texts in query.values if key in self._typed for t in texts if t]
+        stored = self._remains.take(query)
+        number = (
+            stored.number
+            if stored
+            else run.start_query(self._report.id, query.values, label, query.again)
+        )
+        turn = next(self._ledger.turns)
+        self._first_turn = self._first_turn or turn
         self._report.queries += 1
-        asking = Asking(number, query, self._first_number, bool(terms))
-        walk = Walk(query, terms, reading, searcher.ahead)
-        ending, detail = Ending.LAST_PAGE, ""
+        asking = Asking(number, turn, query, label, self._first_turn, bool(terms))
+        walk = Walk(query, terms, self._notebook.reading, self._notebook.searcher.ahead)
+        ending, detail = self._recall(stored, asking, walk) if stored else None, ""
         try:
-            async with aclosing(searcher.pages(walk)) as pages:
-                async for page in pages:
-                    wanted, records = self._commit(asking, walk, page, label)
-                    self._judge_trial(page.listing, label, keywords)
-                    if records.records:
-                        yield records
-                    if not context.runtime.fetcher.crawler.engine.running:
-                        raise InterruptError
-                    if wanted is None or (page.has_next and (not wanted or self.halted())):
-                        ending = Ending.STOPPED
-                        break
-                    walk.ahead = min(walk.ahead, context.budget.requests_left(self._site))
-            ending, self._lost = Ending.LOOPED if walk.looped else ending, 0
-        except InterruptError:
-            ending = Ending.STOPPED
-            raise
+            if ending is None:
+                async with aclosing(self._walk(asking, walk)) as pages:
+                    async for page in pages:
+                        yield page
+                ending, self._lost = walk.ending, 0
         except UnfillableError as error:
-            ending, detail = Ending.FAILED if walk.pages else Ending.UNFILLABLE, str(error)
+            ending, detail = Ending.FAILED if walk.delivered else Ending.UNFILLABLE, str(error)
         except FetchError as error:
             ending, detail = Ending.FAILED, str(error)
             self._lost += 1
             self.last_loss = detail
             if isinstance(error, BlockedError | RefusedError) or self._lost >= _LOST_IN_A_ROW:
                 self.refusal = detail
-        logger.debug(
-            "%s: %s pages, %s rows, %s %s", query.values, walk.pages, walk.rows, ending, detail
-        )
-        context.run.end_query(number, ending.value, detail)
+        logger.debug("%s: %s pages, %s rows, %s %s", label, walk.pages, walk.rows, ending, detail)
+        run.end_query(number, ending.value, detail)
         self._planner.finished(query, ending, detail)
 
-    def _commit(
-        self, asking: Asking, walk: Walk, page: Results, label: dict[str, str]
-    ) -> tuple[bool | None, RecordPage]:
+    async def _walk(self, asking: Asking, walk: Walk) -> Work:
+        context = self._context
+        async with aclosing(self._notebook.searcher.pages(walk)) as pages:
+            async for page in pages:
+                wanted, batch = self._commit(asking, walk, page)
+                if batch.records and (emitted := context.outlet.page(batch)).records:
+                    yield emitted
+                if not context.runtime.fetcher.crawler.engine.running:
+                    raise InterruptError
+                if page.has_next and len(walk.delivered) >= self._max_pages:
+                    self._endless = f"a list went on past {self._max_pages:,} pages"
+                if wanted is None or (page.has_next and (not wanted or self.halted())):
+                    walk.ending = Ending.STOPPED
+                    return
+                walk.ahead = min(walk.ahead, context.budget.requests_left(self._site))
+
+    def _recall(self, stored: StoredQuery, asking: Asking, walk: Walk) -> Ending | None:
+        """Tell the planner the pages that an interrupted run had. None if more are wanted."""
+        key = self._notebook.key or Key()
+        for page in self._remains.pages(stored, self._notebook.columns):
+            walk.saw(page.listing)
+            own = page.next and self._site.holds(page.next)
+            walk.deliver(mark(page.listing), page.next if own else None, page.payload)
+            entered = self._ledger.recall(asking, key, page.listing, page.ids)
+            wanted = self._tell(asking, walk, page.listing, entered, page.next is not None)
+            if page.next is None:
+                return Ending.LAST_PAGE
+            if not wanted:
+                return Ending.STOPPED
+        ended = stored.pages and stored.ending in (Ending.LAST_PAGE, Ending.LOOPED)
+        return stored.ending if ended else None
+
+    def _commit(self, asking: Asking, walk: Walk, page: Results) -> tuple[bool | None, RecordBatch]:
         """Whether the planner wants more; None if the budget cut this page short."""
         budget = self._context.budget
         listing = _without_secrets(page.listing)
+        self._notebook.note(listing, asking.query)
         room = max(budget.records_left(self._site), 0)
         if cut := len(listing.rows) > room:
             listing = replace(listing, rows=listing.rows[:room])
-        if listing.rows and self.key is None:
-            self.key = self._choose_key(page.listing, asking.query)
-        step = without_secrets(page.next_url or "") if page.has_next else None
-        entry = PageEntry(
-            asking.number, walk.pages, without_secrets(page.url), now(), listing, step
-        )
-        entered = self._ledger.enter(asking, self.key or Key(), entry, page.raw)
-        self.rows_seen += len(listing.rows)
-        self._report.pages += 1
+        step = without_secrets(page.next_url or "") if page.has_next or cut else None
+        url, position, at = without_secrets(page.url), len(walk.delivered), now()
+        entry = PageEntry(asking.number, position, url, at, listing, step, page.is_payload)
+        entered = self._ledger.enter(asking, self._notebook.key or Key(), entry, page.raw)
         self._report.records += len(entered.records)
         budget.records[self._site.url] += len(entered.records)
-        seen = PageSeen(walk.pages, listing, entered.ids, entered.new_to_form, page.has_next or cut)
-        logger.debug("%s: %s %s %s", entry.url, listing.answer, listing.total, listing.message)
-        wanted = self._planner.saw_page(asking.query, seen)
-        return None if cut else wanted, self._records(entered, entry, label)
+        logger.debug("%s: %s %s %s", url, listing.answer, listing.total, listing.message)
+        wanted = self._tell(asking, walk, listing, entered, step is not None)
+        source = {"url": url, "form": self._report.id, "query": asking.label, "page": position}
+        steady = steady_names(listing.columns)
+        batch = RecordBatch(entered.records, source | {"at": at}, self._form.language, steady)
+        return None if cut else wanted, batch
 
-    def _choose_key(self, listing: Listing, query: Query) -> Key:
-        """The key of an earlier run is kept while it fits, so that ids hold."""
-        given, names = self._context.job.key, {column.name for column in listing.columns}
-        stored = self._context.run.earlier_recipe(self._recipe.id).get("key")
-        if stored and not given and not stored["given"] and names >= set(stored["columns"]):
-            return Key(**stored | {name: tuple(stored[name]) for name in ("columns", "dropped")})
-        key = choose_key(listing, given, {field.name for field in self._recipe.form.fields} - {""})
-        return replace(key, shows_date=shows_date(listing.rows, query.occasion))
-
-    def _judge_trial(self, listing: Listing, label: dict[str, str], keywords: bool) -> None:
-        """A form whose rows so far are all known goes on only if it may still hold more."""
-        if self.on_trial and listing.rows and not self._report.records:
-            total, known = listing.total, len(self._ledger)
-            no_larger = total is not None and total.exact and total.count <= known and not label
-            enough = _KEYWORD_TRIAL_ROWS if keywords else 2 * known
-            self._dropped |= no_larger or self.rows_seen >= enough
-
-    def _records(self, entered: Entered, page: PageEntry, label: dict[str, str]) -> RecordPage:
-        source = {
-            "url": page.url,
-            "form": self._recipe.id,
-            "query": label,
-            "page": page.position,
-            "at": page.at,
-        }
-        rows, records = [], []
-        for _, name, _, row, raw in entered.records:
-            record = {**row, "_id": name, "_typed": {}, "_source": source}
-            if raw is not None:
-                record["_raw"] = raw
-            rows.append(row)
-            records.append(record)
-        return RecordPage(self._recipe.id, self._recipe.form.language, rows, records)
+    def _tell(
+        self, asking: Asking, walk: Walk, listing: Listing, entered: Entered, has_next: bool
+    ) -> bool:
+        report = self._report
+        report.pages += 1
+        unfilled = (column.name for column in listing.columns if column.name not in report.columns)
+        report.columns += [name for name in unfilled if any(row[name] for row in listing.rows)]
+        self._trial.saw(listing, report.records, len(self._ledger), bool(asking.label))
+        seen = PageSeen(len(walk.delivered), listing, entered.ids, entered.new_to_form, has_next)
+        return self._planner.saw_page(asking.query, seen)
 
 
 def _without_secrets(listing: Listing) -> Listing:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import Any
 
 from deepcrawl.errors import FetchError
 from deepcrawl.harvest.backend import Backend
@@ -48,6 +49,26 @@ class Replay:
     @property
     def abandoned(self) -> bool:
         return self._strikes >= _STRIKES or (self._template is None and not self._trials)
+
+    def as_json(self) -> Any:
+        """None unless whole pages come over HTTP, in sessions that need no browser."""
+        lanes, template = self.lanes, self._template
+        if self.abandoned or not (lanes and template and self.documents):
+            return None
+        if lanes.session is Session.BORROWED:
+            return None
+        return {
+            "session": lanes.session.name,
+            "opening": lanes.opening.as_json(),
+            "template": template.as_json({token.address for token in lanes.opening.tokens}),
+            "from_blank": self._from_blank,
+        }
+
+    def restore(self, data: Any) -> None:
+        recipe, opening = self._recipe, Opening.from_json(data["opening"])
+        self.lanes = Lanes(recipe.id, Session[data["session"]], opening, recipe.accepts_terms)
+        self.documents, self._from_blank = True, data["from_blank"]
+        self._template = Template.from_json(recipe.form, data["template"])
 
     def strike(self, wrong: bool) -> None:
         """Note whether the browser found rows where a replayed request had found none."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -12,18 +12,30 @@ from typing import Any
 from deepcrawl.errors import FetchError
 from deepcrawl.harvest.reading import Reading, mark
 from deepcrawl.navigation.visit import Visit
-from deepcrawl.probing.model import Query
+from deepcrawl.probing.model import Ending, Query
 from deepcrawl.results.model import Answer, Listing
 from deepcrawl.submission.exchange import Sent
+
+TRIES_ON_ERROR = 4
 
 
 class DivergedError(FetchError):
     """A walk cannot go on as it began, and has to start again."""
 
-    def __init__(self, cause: str, *, needs_browser: bool = False, resume: str = "") -> None:
+    def __init__(self, cause: str, *, needs_browser: bool = False) -> None:
         super().__init__(cause)
         self.needs_browser = needs_browser
-        self.resume = resume  # the address of the page to go on from, in a new session
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """Where a walk can go on in a new session, without its earlier pages."""
+
+    url: str
+    payload: bool
+    pages: int  # before it
+    rows: int
+    last: int
 
 
 @dataclass
@@ -41,8 +53,20 @@ class Walk:
     rows: int = 0
     longest: int = 0  # page
     total: int | None = None
-    looped: bool = False
+    ending: Ending = Ending.LAST_PAGE
     resized: bool = False  # larger payloads have been tried
+    delivered: set[Hashable] = field(default_factory=set)  # the marks of all attempts' pages
+    bookmark: Bookmark | None = None
+    errors: int = 0  # first pages that were errors
+
+    def restart(self) -> None:
+        self.pages = self.rows = self.last = self.longest = 0
+        self.resized = False
+
+    def deliver(self, page_mark: Hashable, next_url: str | None, payload: bool) -> None:
+        self.delivered.add(page_mark)
+        counts = self.pages, self.rows, self.last
+        self.bookmark = Bookmark(next_url, payload, *counts) if next_url else None
 
     def saw(self, listing: Listing) -> None:
         self.pages += 1
@@ -64,6 +88,8 @@ class Walk:
 
 
 class Results(ABC):
+    is_payload = False
+
     def __init__(
         self, walk: Walk, url: str, listing: Listing, raw: list[Any] | None = None
     ) -> None:
@@ -91,9 +117,9 @@ class Results(ABC):
         """This first page at the largest size that the site offers."""
         return self
 
+    @abstractmethod
     async def resumed(self, url: str) -> Results:
         """The page at which an earlier attempt broke off, in this new session."""
-        return self
 
     def ends_list(self, following: Listing, status: int) -> bool:
         """Whether a page without rows is the list's end and not a fault."""
@@ -101,6 +127,11 @@ class Results(ABC):
             return True
         lost = following.answer in (Answer.LOGIN, Answer.BLOCKED) or status >= 500
         return not lost and self.walk.may_be_over
+
+
+def is_passing_error(listing: Listing, status: int) -> bool:
+    """An error page sent as a success, which the downloader's own retries cannot see."""
+    return listing.answer is Answer.ERROR and status < 400
 
 
 def lost_page(listing: Listing) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Hashable, Set
+from collections.abc import AsyncGenerator, AsyncIterator, Set
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from enum import IntEnum
 from itertools import count
+from typing import Any
 
 from deepcrawl.errors import BlockedError, BrowserError, FetchError
 from deepcrawl.harvest.backend import Backend
@@ -17,12 +18,12 @@ from deepcrawl.harvest.lanes import Session
 from deepcrawl.harvest.operator import Operator, Options
 from deepcrawl.harvest.reading import Reading
 from deepcrawl.harvest.replay import Replay
-from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
+from deepcrawl.harvest.results import TRIES_ON_ERROR, DivergedError, Results, Walk, lost_page
 from deepcrawl.navigation.actions import Load
 from deepcrawl.navigation.kleene import KleeneStar
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.visit import Visit
-from deepcrawl.probing.model import Lookup
+from deepcrawl.probing.model import Ending, Lookup
 from deepcrawl.recipe import Recipe
 from deepcrawl.results.model import Answer, Listing
 from deepcrawl.runtime import Runtime
@@ -30,6 +31,7 @@ from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.message import Message
 
 _TABS_PER_FORM = 2
+_CHEAP_TO_REPEAT = 20  # pages
 
 
 class Caution(IntEnum):
@@ -59,6 +61,7 @@ class Searcher:
         self._ends = Ends(self.backend)
         self._larger_pages_work = True
         self._opens_with_payload = False
+        self._tries_on_error = 2  # more once the form is known to work
         # Answers without rows that mean over HTTP what they mean in the browser.
         self._believed = {Answer.ROWS, Answer.NONE, Answer.TOO_MANY, Answer.BLOCKED}
 
@@ -84,31 +87,51 @@ class Searcher:
 
     async def pages(self, walk: Walk) -> AsyncGenerator[Results, None]:
         """Each page once, however often the walk has to start again."""
-        delivered: set[Hashable] = set()
-        caution, resume = self._least_caution, ""
+        caution = self._least_caution
         while True:
-            before = len(delivered)
+            before = len(walk.delivered)
+            walk.restart()
             try:
                 async with self._first_page(walk, caution) as first:
-                    first = await (first.resumed(resume) if resume else self._enlarged(first))
-                    star = KleeneStar(first, lambda page: page.following(), lambda page: page.mark)
+                    if self._may_pass(first, walk):
+                        walk.errors += 1
+                        continue
+                    if before and not first.listing.rows:
+                        raise DivergedError(lost_page(first.listing))
+                    star = KleeneStar(await self._enlarged(first), _step, lambda page: page.mark)
                     async for page in star:
-                        if page.mark not in delivered:
-                            self._ends.check(page)
-                            delivered.add(page.mark)
-                            walk.saw(page.listing)
+                        self._ends.check(page)
+                        walk.saw(page.listing)
+                        if page.mark not in walk.delivered:
+                            walk.deliver(page.mark, page.next_url, page.is_payload)
                             self.pages_in_browser += isinstance(page, BrowserResults)
+                            if page.listing.rows:
+                                self._tries_on_error = TRIES_ON_ERROR
                             yield page
-                    walk.looped = star.looped
+                    walk.ending = Ending.LOOPED if star.looped else Ending.LAST_PAGE
                     return
             except (DivergedError, BrowserError) as error:
-                diverged = error if isinstance(error, DivergedError) else DivergedError("")
-                resume = diverged.resume
-                stuck = len(delivered) == before
+                needs_browser = isinstance(error, DivergedError) and error.needs_browser
+                stuck = len(walk.delivered) == before
                 if stuck and caution is Caution.LAST_TRY:
                     raise FetchError(str(error)) from error
-                if stuck or (diverged.needs_browser and caution < Caution.BROWSER_ONLY):
+                if stuck or (needs_browser and caution < Caution.BROWSER_ONLY):
                     caution = Caution(caution + 1)
+
+    def lessons(self) -> Any:
+        """What a later run needs to search with no browser; None if that cannot be done."""
+        replay, believed = self._replay.as_json(), sorted(self._believed)
+        return replay and {"replay": replay, "ends": self._ends.as_json(), "believed": believed}
+
+    def recall(self, lessons: Any) -> None:
+        self._replay.restore(lessons["replay"])
+        self._ends.restore(lessons["ends"])
+        # An empty answer is believed once a row has shown that the requests still work.
+        self._believed = set(map(Answer, lessons["believed"])) - {Answer.NONE}
+
+    def _may_pass(self, first: Results, walk: Walk) -> bool:
+        """Whether a first page is an error that is worth another try."""
+        return first.listing.answer is Answer.ERROR and walk.errors + 1 < self._tries_on_error
 
     async def _look_up(self, lookup: Lookup) -> Options:
         async with self._browser_visit() as visit:
@@ -148,11 +171,12 @@ class Searcher:
             first: Results = shown
         else:
             first = await stack.enter_async_context(self._replay.search(walk, message))
-        if first.listing.answer not in self._believed:
+        if first.listing.answer not in self._believed and not self._may_pass(first, walk):
             walk.doubted = first.listing.answer
             raise DivergedError(lost_page(first.listing))
         if first.listing.rows:
             self._replay.strike(False)
+            self._believed.add(Answer.NONE)
         return first
 
     async def _in_browser(self, walk: Walk, caution: Caution, stack: AsyncExitStack) -> Results:
@@ -201,3 +225,20 @@ class Searcher:
         visit = self._visit(next(self._jars))
         visit.callback(visit.forget_cookies)
         return visit
+
+
+async def _step(page: Results) -> Results | None:
+    """The next page; after a break, straight to where the walk had got to."""
+    walk = page.walk
+    bookmark = walk.bookmark
+    if not (bookmark and bookmark.pages > walk.pages and bookmark.payload == page.is_payload):
+        return await page.following()
+    walk.pages, walk.rows, walk.last = bookmark.pages, bookmark.rows, bookmark.last
+    resumed = await page.resumed(bookmark.url)
+    if resumed.listing.rows and resumed.mark not in walk.delivered:
+        return resumed
+    if resumed.listing.answer is Answer.NONE and walk.may_be_over:
+        return None
+    if resumed.listing.answer is not Answer.ERROR or walk.pages < _CHEAP_TO_REPEAT:
+        walk.bookmark = None  # the site may want its pages asked for in turn
+    raise DivergedError(lost_page(resumed.listing))

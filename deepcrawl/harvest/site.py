@@ -12,8 +12,10 @@ from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.explorer import Explorer
 from deepcrawl.harvest.form import FormHarvest
 from deepcrawl.harvest.ledger import Ledger
+from deepcrawl.harvest.survey import Survey
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
+from deepcrawl.navigation.visit import Visit
 from deepcrawl.probing.model import Status
 from deepcrawl.report.model import LeftAlone
 from deepcrawl.schema.model import Kind
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 _SITE_WIDE = 3  # pages that show one box
 _FRUITLESS_TWINS = 2
+_SURVEY_DAYS = 7  # after which a site is walked again, in case it has new forms
 
 
 class SiteHarvest:
@@ -29,50 +32,77 @@ class SiteHarvest:
         self._context = context
         self._report = context.report
         self._site = site
+        self._seed = str(site)
         self._ledger = ledger
         self._harvested: list[tuple[Sighting, FormHarvest]] = []
         self._fruitless: Counter[tuple[str, ...]] = Counter()
         self._misfit: InputError | None = None  # the user's values name no field of a form
 
     async def run(self) -> None:
+        explorer = None
         try:
-            explorer = await self._explore()
+            if (survey := await self._recall()) is None:
+                explorer = await self._explore()
+                survey = explorer.survey
         except FetchError as error:
             self._report.fail_site(str(self._site), str(error))
             return
-        chosen = self._choose(explorer)
-        if not chosen:
+        chosen = self._choose(survey)
+        if chosen:
+            self._context.run.write_survey(self._seed, survey.as_json())
+        else:
             self._report.fail_site(str(self._site), self._why_none(explorer))
         for sighting in chosen:
             if reason := self._why_not_again(sighting):
                 self._leave(sighting, reason)
             else:
-                await self._harvest(sighting, explorer)
+                await self._harvest(sighting, survey, recalled=explorer is None)
         if self._misfit and not self._harvested and not self._report.plans:
             self._report.fail_site(str(self._site), str(self._misfit))
         self._set_aside_barren()
 
+    async def _recall(self) -> Survey | None:
+        """What an earlier run found, if that is recent and the forms have not changed."""
+        context = self._context
+        if (stored := context.earlier.survey(self._seed)) is None:
+            return None
+        survey = Survey.from_json(stored)
+        if (context.run.today - survey.day).days >= _SURVEY_DAYS:
+            return None
+        if survey.sightings and all(s.url.startswith("http:") for s in survey.sightings.values()):
+            self._fall_back_to_http()
+        named = [s for s in survey.sightings.values() if s.id in context.job.forms]
+        async with Visit(context.runtime, self._site, self._site.name) as visit:
+            return survey if await survey.still_holds(named or survey.searches, visit) else None
+
+    def _fall_back_to_http(self) -> bool:
+        """No scheme was given, and https was our guess. Credentials are never sent in the clear."""
+        site = self._site
+        guessed = site.scheme_guessed and site.url.startswith("https:") and not site.credentials
+        if guessed:
+            self._site = replace(site, url=site.url.replace("https:", "http:", 1))
+        return guessed
+
     async def _explore(self) -> Explorer:
         context, site = self._context, self._site
+        if not context.job.ca:  # else Chromium has first to be told which key to trust
+            context.runtime.pool.warm_up()
         logger.info("Looking for search forms on %s", site)
         explorer = Explorer(context.runtime, site, context.job, lambda: context.budget.spent(site))
         try:
             await explorer.explore()
         except FetchError as error:
-            # No scheme was given, and https was our guess. Credentials are never sent in the clear.
             no_https = "refused" in str(error) or "no secure connection" in str(error)
-            guessed = site.scheme_guessed and site.url.startswith("https:") and not site.credentials
-            if isinstance(error, RefusedError) or not (guessed and no_https):
+            if isinstance(error, RefusedError) or not (no_https and self._fall_back_to_http()):
                 raise
-            self._site = replace(site, url=site.url.replace("https:", "http:", 1))
             return await self._explore()
         return explorer
 
-    def _choose(self, explorer: Explorer) -> list[Sighting]:
+    def _choose(self, survey: Survey) -> list[Sighting]:
         """The forms to harvest, the likeliest to reach everything first."""
         named = self._context.job.forms
         chosen = []
-        for sighting in explorer.sightings.values():
+        for sighting in survey.sightings.values():
             form = sighting.form
             if named and sighting.id not in named:
                 self._leave(sighting, "-a form= names another")
@@ -80,20 +110,21 @@ class SiteHarvest:
                 self._leave(sighting, form.reason)
             elif form.action.startswith("http") and not self._site.holds(form.action):
                 self._leave(sighting, str(OffsiteError(form.action)))
-            elif not named and (wider := _unfiltered(sighting, explorer.searches)):
+            elif not named and (wider := _unfiltered(sighting, survey.searches)):
                 self._leave(sighting, f"it is the form {wider.id} with a filter set")
             else:
                 chosen.append(sighting)
         seed = path_of(self._site.url)
         chosen.sort(key=lambda s: (len(s.pages) >= _SITE_WIDE and s.keywords_only, -s.filters))
-        if explorer.seed_is_search and not named:
+        if survey.seed_is_search and not named:
             chosen.sort(key=lambda s: s.keywords_only and path_of(s.form.action) != seed)
             for other in chosen[1:]:
                 self._leave(other, "the seed points at another form")
             return chosen[:1]
         return chosen
 
-    def _why_none(self, explorer: Explorer) -> str:
+    def _why_none(self, explorer: Explorer | None) -> str:
+        assert explorer  # a survey is stored only with forms to harvest
         if explorer.terms and not self._context.job.accept_terms:
             return str(explorer.terms)
         pages = "its one page" if explorer.pages == 1 else f"{explorer.pages} of its pages"
@@ -122,10 +153,10 @@ class SiteHarvest:
                 return f"it searches the same data as the form {earlier.id}"
         return self._context.budget.spent(self._site) if self._harvested else ""
 
-    async def _harvest(self, sighting: Sighting, explorer: Explorer) -> None:
-        harvest = FormHarvest(self._context, self._site, sighting, self._ledger)
+    async def _harvest(self, sighting: Sighting, survey: Survey, *, recalled: bool) -> None:
+        harvest = FormHarvest(self._context, self._site, sighting, self._ledger, recalled)
         try:
-            planner = await harvest.planner(explorer.home_text, explorer.seed_is_search)
+            planner = await harvest.planner(survey.home_text, survey.seed_is_search)
         except InputError as error:
             self._misfit = self._misfit or error
             self._leave(sighting, "it has no field for the given values")

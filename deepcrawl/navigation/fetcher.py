@@ -96,6 +96,8 @@ def _explained(error: Exception, url: str) -> FetchError:
     text = str(error)
     if _BAD_CERTIFICATE.search(text):
         cause = "its certificate does not verify; -a ca=FILE names the certificates to trust for it"
+    elif "DOWNLOAD_MAXSIZE" in text:  # once it is decompressed
+        cause = _CAUSES[DownloadCancelledError]
     elif known := _CAUSES.get(type(error)):
         cause = known
     elif isinstance(error, PlaywrightError):

@@ -10,11 +10,14 @@ from time import monotonic
 from deepcrawl.errors import RefusedError
 
 MAX_WAIT = 900.0
+_LEAST_BACK_OFF, _MOST_BACK_OFF = 0.05, 10.0
 
 
 class Pace:
     def __init__(self, interval: float) -> None:
         self.interval = interval
+        self.has_answered = False
+        self._failing_since: float | None = None
         self._last = float("-inf")
         self._held_until = float("-inf")
         self._queue = asyncio.Lock()
@@ -31,6 +34,16 @@ class Pace:
                     continue
                 raise RefusedError("the crawl is ending")
             self._last = monotonic()
+
+    def failed(self) -> float:
+        """Back off for longer the longer the host has been failing; returns that time."""
+        self._failing_since = self._failing_since or monotonic()
+        outage = monotonic() - self._failing_since
+        self.hold(min(max(outage, _LEAST_BACK_OFF), _MOST_BACK_OFF))
+        return outage
+
+    def succeeded(self) -> None:
+        self._failing_since, self.has_answered = None, True
 
     def hold(self, seconds: float) -> None:
         self._held_until = max(self._held_until, monotonic() + seconds)

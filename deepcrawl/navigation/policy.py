@@ -16,7 +16,10 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import host_of, is_loopback, origin_of
 
 DEFAULT_DELAY = 0.5
-_BACK_OFF = 2.0  # for a 429 or 503 that names no time
+DEFAULT_PATIENCE = 120.0
+OUTAGES = frozenset({408, 429, 502, 503, 504, 522, 524})
+_FIRST_CONTACT_RETRIES = 4
+_BACK_OFF = 1.0  # for a 429 or 503 that names no time
 
 FetchRobots = Callable[[Site, str], Awaitable[tuple[int, str]]]
 Resolve = Callable[[str], Awaitable[list[str]]]
@@ -45,6 +48,7 @@ class HostPolicy:
         delay: float = DEFAULT_DELAY,
         loopback_delay: float = 0.0,
         resolve: Resolve = resolve,
+        patience: float = DEFAULT_PATIENCE,
     ) -> None:
         """With no `fetch_robots`, robots.txt is not read."""
         self.agent = agent
@@ -54,6 +58,7 @@ class HostPolicy:
         self._delay = delay
         self._loopback_delay = loopback_delay
         self._resolve = resolve
+        self._patience = patience
         self._private: dict[str, bool] = {}
         self._robots: dict[str, asyncio.Future[Robots]] = {}
         self._paces: dict[str, Pace] = {}
@@ -83,9 +88,20 @@ class HostPolicy:
         self.requests[site.url] += 1
 
     def answered(self, url: str, status: int, retry_after_header: str) -> None:
-        if status in (429, 503):
-            seconds = retry_after(retry_after_header)
-            self._pace(url).hold(_BACK_OFF if seconds is None else seconds)
+        pace = self._pace(url)
+        if status not in OUTAGES:
+            pace.succeeded()
+        elif (seconds := retry_after(retry_after_header)) is not None:
+            pace.hold(seconds)
+        elif status in (429, 503):
+            pace.hold(_BACK_OFF)
+
+    def failed(self, url: str) -> int | None:
+        """Back off. Returns how often a request may be retried; None while the host may return."""
+        pace = self._pace(url)
+        if pace.failed() > self._patience:
+            return 0
+        return None if pace.has_answered else _FIRST_CONTACT_RETRIES
 
     def _pace(self, url: str) -> Pace:
         host = host_of(url)

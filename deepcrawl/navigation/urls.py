@@ -26,6 +26,7 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or host.endswith(".localhost")
 
 
+@lru_cache(maxsize=256)
 def host_of(url: str) -> str:
     """The key of scopes, jars and slots: the host, and on loopback its port too."""
     parts = urlsplit(url)
@@ -36,6 +37,7 @@ def host_of(url: str) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+@lru_cache(maxsize=256)
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"

@@ -10,11 +10,11 @@ from typing import Any
 
 import orjson
 
-from deepcrawl.items import RecordPage
+from deepcrawl.items import NewRecord, RecordPage
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.evaluation.output import Extraction
 from deepcrawl.results.model import Answer, Listing
-from deepcrawl.store.run import NewRecord, PageEntry, Run, now
+from deepcrawl.store.run import PageEntry, Run, now
 
 
 class Provenance(dict[str, Any]):
@@ -65,7 +65,7 @@ class RowRecords:
             name = blake2b(self._salt + key, digest_size=10).hexdigest()
             provenance = Provenance(source, marker=extraction.name)
             provenance.extraction = extraction
-            new.append((next(self._run.record_numbers), name, content, cells, None))
+            new.append(NewRecord(next(self._run.record_numbers), name, content, cells, None))
             rows.append({name: text for name, text in cells.items() if type(text) is str})
             records.append({**cells, "_id": name, "_typed": {}, "_source": provenance})
         entry = PageEntry(self.number, self._page, url, at, Listing(Answer.ROWS), None)

@@ -19,6 +19,7 @@ class FormReport:
     pages: int = 0
     pages_in_browser: int = 0
     records: int = 0
+    columns: list[str] = field(default_factory=list)  # that some record fills
     notes: list[str] = field(default_factory=list)
     verdict: Verdict = field(default_factory=lambda: Verdict(Status.PARTIAL, "it did not finish"))
     judge: Callable[[str], Verdict] | None = None  # set while the form is being harvested
@@ -43,6 +44,7 @@ class FormReport:
             "pages": self.pages,
             "pages_in_browser": self.pages_in_browser,
             "records": self.records,
+            "columns": self.columns,
             "notes": self.notes,
         }
 
@@ -70,7 +72,10 @@ class Report:
     plans: list[tuple[FormReport, str]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # of the run as a whole
     exports: list[str] = field(default_factory=list)  # what became of each feed
+    alerts: list[str] = field(default_factory=list)  # how it differs from the run before
     interrupted: bool = False
+    resumable: bool = False  # its spider can carry on after an interruption
+    resumed: bool = False
 
     @property
     def records(self) -> int:
@@ -91,6 +96,13 @@ class Report:
         stopped = self.interrupted or self.errors or self.plans
         return not stopped and (self.records > 0 or not self.failed)
 
+    @property
+    def state(self) -> str:
+        """As the store has it. Records that reached no export are for the next run to take up."""
+        if self.interrupted or (not self.publishable and (self.records or self.resumed)):
+            return "interrupted"
+        return "failed" if self.failed else "finished"
+
     def fail_site(self, url: str, reason: str) -> None:
         self.failed_sites.append(FailedSite(url, reason))
 
@@ -100,6 +112,8 @@ class Report:
             "left_alone": list(map(asdict, self.left_alone)),
             "failed_sites": list(map(asdict, self.failed_sites)),
             "errors": self.errors,
+            "alerts": self.alerts,
             "interrupted": self.interrupted,
+            "resumed": self.resumed,
             "records": self.records,
         }

@@ -79,12 +79,15 @@ def _closing(report: Report) -> Iterator[RenderableType]:
         yield plain(f"and {more:,} more; -a summary=FILE lists them all.")
     if report.forms or report.left_alone:
         yield Text()
+    for alert in report.alerts:
+        yield plain(f"Warning: {alert}.", "yellow")
     for site in report.failed_sites:
         yield plain(f"Error: {site.url}: {site.reason.rstrip('.')}.", "red")
     for error in report.errors:
         yield plain(f"Error: {error}", "red")
     if report.interrupted:
-        yield plain("The crawl was interrupted.", "red")
+        hint = " The same command carries on from here." * report.resumable
+        yield plain(f"The crawl was interrupted.{hint}", "red")
     yield from map(plain, report.exports)
 
 

@@ -13,15 +13,19 @@ import orjson
 from sqlalchemy import Connection, func, select
 
 from deepcrawl.errors import InputError
-from deepcrawl.results.model import Row
+from deepcrawl.items import NewRecord, RecordBatch, steady_names
+from deepcrawl.results.model import Column
 from deepcrawl.results.values import Typer
 from deepcrawl.store import tables
 from deepcrawl.store.database import FILE_NAME, explained, open_database
+
+_RECORDS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class StoredRun:
     id: int
+    job: str
     spider: str
     arguments: dict[str, str]
     started: str
@@ -46,45 +50,57 @@ def reading(folder: Path) -> Iterator[Connection]:
 def stored_runs(connection: Connection) -> list[StoredRun]:
     runs, records = tables.runs.c, tables.records.c
     count = select(func.count()).where(records.run == runs.id).scalar_subquery()
-    wanted = select(runs.id, runs.spider, runs.arguments, runs.started, runs.state, count)
+    wanted = select(runs.id, runs.job, runs.spider, runs.arguments, runs.started, runs.state, count)
     return [StoredRun(*row) for row in connection.execute(wanted.order_by(runs.id))]
 
 
 def stored_records(connection: Connection, run: int) -> Iterator[dict[str, Any]]:
     """A run's records as its feeds had them, but typed with the evidence of all its pages."""
-    forms = tables.forms.c
-    languages = connection.execute(select(forms.id, forms.language).where(forms.run == run))
-    typers = {form: Typer(language) for form, language in languages}
-    for source, records in _pages(connection, run):
-        typers[source["form"]].observe(cells for _, cells, _ in records)
-    for source, records in _pages(connection, run):
-        typer = typers[source["form"]]
-        for name, cells, raw in records:
-            record = {**cells, "_id": name, "_typed": typer.apply(cells), "_source": source}
-            yield record if raw is None else record | {"_raw": orjson.loads(raw)}
+    typers: dict[str, Typer] = {}
+    for batch in batches(connection, run):
+        if batch.source["form"] not in typers:
+            typers[batch.source["form"]] = Typer(batch.language)
+        typers[batch.source["form"]].observe(record.cells for record in batch.records)
+    for batch in batches(connection, run):
+        typer = typers[batch.source["form"]]
+        for stored, record in zip(batch.records, batch.shaped(), strict=True):
+            yield record | {"_typed": typer.apply(stored.cells)}
 
 
-def _pages(
-    connection: Connection, run: int
-) -> Iterator[tuple[dict[str, Any], list[tuple[str, Row, str | None]]]]:
-    """Each page's `_source`, with the id, cells and JSON of the records that it showed first."""
-    records, pages, queries = tables.records.c, tables.pages.c, tables.queries.c
-    source = (
-        select(
-            pages.url,
-            queries.form,
-            queries.shown.label("query"),
-            pages.position.label("page"),
-            pages.at,
-        )
+def query_key(values: Any) -> str:
+    return orjson.dumps(values).decode()
+
+
+def batches(connection: Connection, run: int) -> Iterator[RecordBatch]:
+    """A batch for each page that showed records first. Nothing is held open in between."""
+    forms, records, pages = tables.forms.c, tables.records.c, tables.pages.c
+    queries = tables.queries.c
+    of_run = select(tables.forms).where(forms.run == run)
+    known = {form.id: form for form in connection.execute(of_run)}
+    sources = (
+        select(pages.number, pages.url, queries.form, queries.shown, pages.position, pages.at)
+        .add_columns(queries["values"])
         .join_from(tables.pages, tables.queries, queries.number == pages.query)
         .where(pages.run == run, queries.run == run)
     )
-    wanted = select(records.page, records.id, records.cells, records.raw).where(records.run == run)
-    rows = connection.execute(wanted.order_by(records.number))
-    for page, group in groupby(rows, key=lambda row: row[0]):
-        found = connection.execute(source.where(pages.number == page)).mappings().one()
-        yield (
-            {str(key): value for key, value in found.items()},
-            [(name, orjson.loads(cells), raw) for _, name, cells, raw in group],
-        )
+    stored = select(records.page, *(records[name] for name in NewRecord._fields))
+    stored = stored.where(records.run == run).order_by(records.number).limit(_RECORDS_AT_ONCE)
+    last = 0
+    while rows := connection.execute(stored.where(records.number > last)).all():
+        last, numbers = rows[-1].number, {row.page for row in rows}
+        found = {p[0]: p[1:] for p in connection.execute(sources.where(pages.number.in_(numbers)))}
+        for page, group in groupby(rows, key=lambda row: row[0]):
+            *source, values = found[page]
+            form = known[source[1]]
+            columns = (Column(**column) for column in (form.recipe or {}).get("columns", ()))
+            yield RecordBatch(
+                [
+                    NewRecord(number, name, content, orjson.loads(cells), raw and orjson.loads(raw))
+                    for _, number, name, content, cells, raw in group
+                ],
+                dict(zip(("url", "form", "query", "page", "at"), source, strict=True)),
+                form.language,
+                steady_names(columns),
+                query_key(values),
+                (form.summary or {}).get("covered", ""),
+            )

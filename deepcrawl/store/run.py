@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Insert, Table, Update, func, select
 
 from deepcrawl.errors import StoreError
+from deepcrawl.items import NewRecord
 from deepcrawl.results.model import Listing, Row
 from deepcrawl.store import tables
 from deepcrawl.store.database import explained, open_database
@@ -28,25 +29,34 @@ class PageEntry:
     at: str
     listing: Listing
     next: str | None
-
-
-# A record's number, id, content hash, cells and JSON.
-NewRecord = tuple[int, str, str, Row, Any]
+    payload: bool = False
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@dataclass(frozen=True, slots=True)
+class Resuming:
+    """When an unfinished run is carried on."""
+
+    within: timedelta  # of its last page
+    slot: str | None = None  # a scheduled run carries on only one of its own slot
+
+
 class Run:
     def __init__(
-        self, folder: Path, spider: str, job: str, arguments: Mapping[str, str], today: date
+        self,
+        folder: Path,
+        spider: str,
+        job: str,
+        arguments: Mapping[str, str],
+        today: date,
+        resuming: Resuming | None = None,
     ) -> None:
-        """Start a run of the job, and lock the job."""
-        self.record_numbers = count(1)
+        """Lock the job, and start a run of it or take up its unfinished one."""
+        self.job = job
         self._folder = folder
-        self._job = job
-        self._query_numbers, self._page_numbers = count(1), count(1)
         self._engine = open_database(folder)
         self._lock = FileLock(folder / f"job-{job}.lock", timeout=0)
         try:
@@ -59,45 +69,62 @@ class Run:
             for table in (tables.pages, tables.records, tables.sightings)
         }
         row = {"job": job, "spider": spider, "arguments": arguments, "today": str(today)}
-        with self._transaction() as connection:
-            started = tables.runs.insert().values(**row, started=now(), state="running")
-            self.id: int = connection.execute(started.returning(tables.runs.c.id)).scalar_one()
+        runs = tables.runs
+        with self.transaction() as connection:
+            unfinished = _unfinished(connection, job, resuming) if resuming else None
+            killed = runs.update().where(runs.c.job == job, runs.c.state == "running")
+            connection.execute(killed.values(state="interrupted"))
+            started: Insert | Update
+            if unfinished is None:
+                started = runs.insert().values(
+                    **row, started=now(), slot=resuming and resuming.slot
+                )
+            else:
+                started = runs.update().where(runs.c.id == unfinished).values(ended=None)
+            taken = started.values(state="running").returning(runs.c.id, runs.c.today)
+            number, day = connection.execute(taken).one()
+        self.id: int = number
+        self.today = date.fromisoformat(day)
+        self.resumed = unfinished is not None
+        self.record_numbers = self._numbers(tables.records)
+        self._query_numbers = self._numbers(tables.queries)
+        self._page_numbers = self._numbers(tables.pages)
 
-    def earlier_recipe(self, form: str) -> dict[str, Any]:
-        """What the latest run that got records from the form learned about it."""
-        forms = tables.forms.c
-        latest = select(forms.recipe).where(forms.id == form, forms.recipe.is_not(None))
-        with self._transaction() as connection:
-            return connection.scalar(latest.order_by(forms.run.desc()).limit(1)) or {}
+    def write_survey(self, seed: str, survey: Any) -> None:
+        self._put(tables.sites, {"url": seed}, survey=survey)
 
     def start_form(self, form: str, site: str, url: str, language: str) -> None:
-        self._add(tables.forms, id=form, site=site, url=url, language=language)
+        self._put(tables.forms, {"id": form}, site=site, url=url, language=language)
 
     def update_form(self, form: str, **columns: Any) -> None:
-        self._update(tables.forms, "id", form, columns)
+        self._update(tables.forms, {"id": form}, columns)
 
-    def start_query(self, form: str, values: Any, shown: Mapping[str, str]) -> int:
+    def write_lookup(self, form: str, asked: str, offers: Any) -> None:
+        self._put(tables.lookups, {"form": form, "asked": asked}, offers=offers)
+
+    def start_query(self, form: str, values: Any, shown: Mapping[str, str], again: int = 0) -> int:
         number = next(self._query_numbers)
-        self._add(tables.queries, number=number, form=form, values=values, shown=shown)
+        self._add(tables.queries, number=number, form=form, values=values, shown=shown, again=again)
         return number
 
     def end_query(self, number: int, ending: str, detail: str) -> None:
-        self._update(tables.queries, "number", number, {"ending": ending, "detail": detail})
+        self._update(tables.queries, {"number": number}, {"ending": ending, "detail": detail})
 
     def write_page(self, page: PageEntry, new: Sequence[NewRecord], shown: Sequence[int]) -> None:
         """One transaction: the page, its new records, every record on it, and its next step."""
         run, number, listing = self.id, next(self._page_numbers), page.listing
         total = (listing.total.count, listing.total.exact) if listing.total else (None, None)
-        said = (listing.answer.value, listing.message, *total, listing.capped, page.next)
+        said = (listing.answer.value, listing.message, *total, listing.capped)
+        place = (run, number, page.query, page.position, page.url, page.at)
         rows: dict[Table, list[tuple[Any, ...]]] = {
-            tables.pages: [(run, number, page.query, page.position, page.url, page.at, *said)],
+            tables.pages: [(*place, *said, page.next, page.payload)],
             tables.records: [
                 (run, record, name, content, number, _json(cells), raw and _json(raw))
                 for record, name, content, cells, raw in new
             ],
             tables.sightings: [(run, number, *sighting) for sighting in enumerate(shown, 1)],
         }
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             for table, values in rows.items():
                 if values:
                     connection.exec_driver_sql(self._inserts[table], values)
@@ -105,33 +132,61 @@ class Run:
     def cells_of(self, record: int) -> Row:
         records = tables.records.c
         wanted = select(records.cells).where(records.run == self.id, records.number == record)
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             cells: Row = orjson.loads(connection.execute(wanted).scalar_one())
         return cells
 
     def end(self, state: str) -> None:
         ended = tables.runs.update().where(tables.runs.c.id == self.id)
         try:
-            with self._transaction() as connection:
+            with self.transaction() as connection:
                 connection.execute(ended.values(ended=now(), state=state))
         finally:
             self._connection.close()
             self._engine.dispose()
             self._lock.release()
 
+    @contextmanager
+    def second_connection(self) -> Iterator[Connection]:
+        """For a long read that the run's own transactions come in between."""
+        with explained(self._folder), self._engine.connect() as connection:
+            yield connection
+
     def _add(self, table: Table, **columns: Any) -> None:
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             connection.execute(table.insert(), {"run": self.id, **columns})
 
-    def _update(self, table: Table, key: str, value: Any, columns: Mapping[str, Any]) -> None:
-        chosen = table.update().where(table.c.run == self.id, table.c[key] == value)
-        with self._transaction() as connection:
-            connection.execute(chosen, columns)
+    def _update(self, table: Table, key: Mapping[str, Any], columns: Mapping[str, Any]) -> int:
+        chosen = table.update().where(
+            *(table.c[n] == v for n, v in {"run": self.id, **key}.items())
+        )
+        with self.transaction() as connection:
+            return connection.execute(chosen, columns).rowcount
+
+    def _put(self, table: Table, key: Mapping[str, Any], **columns: Any) -> None:
+        if not self._update(table, key, columns):
+            self._add(table, **key, **columns)
+
+    def _numbers(self, table: Table) -> Iterator[int]:
+        with self.transaction() as connection:
+            last = connection.scalar(select(func.max(table.c.number)).where(table.c.run == self.id))
+        return count((last or 0) + 1)
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> Iterator[Connection]:
         with explained(self._folder), self._connection.begin():
             yield self._connection
+
+
+def _unfinished(connection: Connection, job: str, resuming: Resuming) -> int | None:
+    runs, pages = tables.runs.c, tables.pages.c
+    latest = select(runs.id, runs.state, runs.slot).where(runs.job == job).order_by(runs.id.desc())
+    run = connection.execute(latest.limit(1)).first()
+    if run is None or run.state not in ("running", "interrupted"):
+        return None
+    active = connection.scalar(select(func.max(pages.at)).where(pages.run == run.id))
+    recent = active and datetime.now(UTC) - datetime.fromisoformat(active) < resuming.within
+    return int(run.id) if recent and resuming.slot in (None, run.slot) else None
 
 
 def _json(data: Any) -> str:

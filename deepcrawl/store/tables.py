@@ -26,6 +26,14 @@ runs = Table(
     Column("started", Text, nullable=False),
     Column("ended", Text),
     Column("state", Text, nullable=False),  # running, finished, failed or interrupted
+    Column("slot", Text),  # the scheduled time that it runs for
+    Column("in_history", Boolean, nullable=False, default=False),
+)
+
+sites = _in_run(
+    "sites",
+    Column("url", Text, primary_key=True),  # the seed
+    Column("survey", JSON, nullable=False),  # its forms, and how to tell that they are unchanged
 )
 
 forms = _in_run(
@@ -34,8 +42,16 @@ forms = _in_run(
     Column("site", Text, nullable=False),
     Column("url", Text, nullable=False),
     Column("language", Text, nullable=False),
-    Column("recipe", JSON),  # the key and the record template
-    Column("summary", JSON),  # as in the summary file
+    Column("recipe", JSON(none_as_null=True)),  # the form, its key, columns and templates
+    Column("summary", JSON(none_as_null=True)),  # as in the summary file
+    Column("ran_to_end", Boolean, nullable=False, default=False),  # no fault, no budget
+)
+
+lookups = _in_run(
+    "lookups",
+    Column("form", Text, primary_key=True),
+    Column("asked", Text, primary_key=True),  # a hash of the values that were set
+    Column("offers", JSON, nullable=False),
 )
 
 queries = _in_run(
@@ -44,6 +60,7 @@ queries = _in_run(
     Column("form", Text, nullable=False),
     Column("values", JSON, nullable=False),  # by field key, as the planner gave them
     Column("shown", JSON, nullable=False),  # by label, as in _source
+    Column("again", Integer, nullable=False),  # how often the same values were asked before
     Column("ending", Text),
     Column("detail", Text),
 )
@@ -61,6 +78,7 @@ pages = _in_run(
     Column("exact", Boolean),
     Column("capped", Boolean, nullable=False),
     Column("next", Text),  # the next page's address; "" for a step that has none
+    Column("payload", Boolean, nullable=False),  # that address is of a script's data, not a page
 )
 
 records = _in_run(
@@ -78,4 +96,23 @@ sightings = _in_run(
     Column("page", Integer, primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("record", Integer, nullable=False),
+)
+
+# Every version of every record of a job. It outlasts the runs that it was made from.
+versions = Table(
+    "versions",
+    metadata,
+    Column("job", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("first_run", Integer, primary_key=True),
+    Column("state", Text, nullable=False),  # current, replaced or gone
+    Column("first_seen", Text, nullable=False),
+    Column("last_seen", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("cells", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    # Where it was last seen.
+    Column("source", Text, nullable=False),  # a JSON object, as in _source
+    Column("query", Text, nullable=False),  # the values, as JSON
+    Column("covered", Text, nullable=False),  # as in its form's summary
 )

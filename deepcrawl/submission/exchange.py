@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from deepcrawl.navigation.urls import without_secrets
+
 
 @dataclass(frozen=True, slots=True)
 class Sent:
@@ -12,6 +14,14 @@ class Sent:
     url: str
     headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
     body: bytes = b""
+
+    def without_secrets(self) -> Sent:
+        headers = {
+            name: without_secrets(value) if name == "referer" else value
+            for name, value in self.headers.items()
+            if name != "authorization"
+        }
+        return Sent(self.method, without_secrets(self.url), headers, self.body)
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,10 +54,10 @@ def set_control(document: Document, element: Element, action: Fill | Choose | Ch
             element.set("value", text)
         case Choose(values=values) if element.tag == "select":
             options = list(element.iter("option"))
-            if not set(values) <= set(map(_option_value, options)):
+            if not set(values) <= set(map(option_value, options)):
                 return False
             for option in options:
-                _flag(option, "selected", _option_value(option) in values)
+                _flag(option, "selected", option_value(option) in values)
         case Check(on=on) if _type(element) in ("checkbox", "radio"):
             if _type(element) == "radio":
                 for other in document.root.iter("input"):
@@ -119,13 +119,13 @@ def _values(control: Element, kind: str) -> list[str]:
         marked = [o for o in control.iter("option") if o.get("selected") is not None]
         if control.get("multiple") is None:
             marked = marked[-1:] or options[:1]
-        return [_option_value(option) for option in marked if option in options]
+        return [option_value(option) for option in marked if option in options]
     if kind in ("checkbox", "radio"):
         return [control.get("value", "on")] if control.get("checked") is not None else []
     return [control.get("value", "")]
 
 
-def _option_value(option: Element) -> str:
+def option_value(option: Element) -> str:
     return option.get("value", " ".join("".join(map(str, option.itertext())).split()))
 
 

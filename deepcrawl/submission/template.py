@@ -11,6 +11,7 @@ from typing import Any
 
 from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Control, Field, Form
+from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.message import ABSENT, Address, Message
 from deepcrawl.submission.spellings import Spelling, Value, spellings
 
@@ -53,6 +54,36 @@ class Template:
         self._rules: dict[str, list[_Rule]] = {}
         self._proven: set[Claim] = set()
         self.learn(values, message)
+
+    def as_json(self, tokens: set[Address]) -> Any:
+        """Its examples, from which the rules follow, with no session's tokens."""
+        examples = []
+        for state, message in self._examples:
+            blanks = {a: ("",) if isinstance(message.get(a), tuple) else "" for a in tokens}
+            sent = message.changed(blanks).sent().without_secrets()
+            request = [sent.method, sent.url, sent.headers, sent.body.decode("latin-1")]
+            examples.append({"values": state, "request": request, "encoding": message.encoding})
+        return {
+            "examples": examples,
+            "scripted": self._scripted,
+            "ignored": list(self.ignored),
+            "proven": [[key, list(addresses)] for key, addresses in self._proven],
+        }
+
+    @classmethod
+    def from_json(cls, form: Form, data: Any) -> Template:
+        examples = []
+        for example in data["examples"]:
+            method, url, headers, body = example["request"]
+            sent = Sent(method, url, headers, body.encode("latin-1"))
+            values = tuple((key, tuple(value)) for key, value in example["values"].items())
+            examples.append((values, Message.of(sent, example["encoding"])))
+        template = cls(form, *examples[0], scripted=data["scripted"])
+        template.ignored = set(map(tuple, data["ignored"]))
+        template._proven = {(key, frozenset(map(tuple, held))) for key, held in data["proven"]}
+        template._examples = [(dict(values), message) for values, message in examples[:-1]]
+        template.learn(*examples[-1])
+        return template
 
     def serves(self, message: Message) -> bool:
         return self._examples[0][1].same_endpoint(message)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
+
+from pydantic import TypeAdapter
 
 from deepcrawl.results.document import parse
 from deepcrawl.submission.exchange import Exchange, Sent
@@ -69,6 +71,14 @@ class Opening:
             for t in tokens
         )
         return cls(tuple(Message.of(sources[i].sent).sent() for i in used), tuple(renumbered))
+
+    def as_json(self) -> Any:
+        clean = replace(self, requests=tuple(sent.without_secrets() for sent in self.requests))
+        return TypeAdapter(Opening).dump_python(clean, mode="json")
+
+    @classmethod
+    def from_json(cls, data: Any) -> Opening:
+        return TypeAdapter(cls).validate_python(data)
 
     def values(self, answers: Sequence[Exchange], cookies: Mapping[str, str]) -> dict[Address, Any]:
         inputs = _hidden_inputs(answers[0])

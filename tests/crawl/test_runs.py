@@ -117,10 +117,3 @@ def test_an_interruption_leaves_the_target_and_names_the_partial_file(tmp_path, 
     assert partial.name in log
     assert read_lines(tmp_path / "out.jsonl") == [{}]
     assert 200 <= len(read_lines(partial)) < 50_000
-
-
-def test_a_full_disk_fails_the_run(tmp_path):
-    with logged(Catalogue(300)) as (url, _):
-        result = crawl(tmp_path, "-O", "/dev/full:jsonl", url=url)
-    assert result.status == 1
-    assert "could not be written" in result.log

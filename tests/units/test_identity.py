@@ -30,7 +30,7 @@ class Books:
         self.records = []
 
     def ask(self, *pages, query=ANY, key=None, typed=False):
-        asking = Asking(next(self.numbers), query, 1, typed)
+        asking = Asking(number := next(self.numbers), number, query, {}, 1, typed)
         key = key or choose_key(listing(pages[0]), (), {"q"})
         ids = []
         for position, rows in enumerate(pages, 1):

@@ -1,0 +1,69 @@
+"""What is learned about one form, written down as it is learned and read back by later runs."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from deepcrawl.domains.profile import Profile
+from deepcrawl.harvest.context import Context
+from deepcrawl.harvest.keys import Key, choose_key, shows_date
+from deepcrawl.harvest.preparation import picked_boxes
+from deepcrawl.harvest.reading import Reading
+from deepcrawl.harvest.searcher import Searcher
+from deepcrawl.navigation.site import Site
+from deepcrawl.probing.model import Query
+from deepcrawl.recipe import Recipe
+from deepcrawl.results.model import Column, Listing
+
+
+class Notebook:
+    def __init__(
+        self, context: Context, site: Site, recipe: Recipe, profile: Profile | None, recalled: bool
+    ) -> None:
+        """`recalled` says that the form is known to be as an earlier run saw it."""
+        stored = context.earlier.recipe(recipe.id)
+        # Records of this run are out already, so their columns and ids have to stand.
+        firm = stored.get("run") == context.run.id
+        self.recipe = recipe
+        self.reading = Reading(profile, stored.get("template"), firm)
+        self.key = Key.from_json(stored["key"]) if firm else None
+        self.columns = tuple(Column(**c) for c in stored["columns"]) if firm else ()
+        self._context = context
+        self._picked = picked_boxes(recipe.form, profile)
+        self.searcher = Searcher(context.runtime, site, recipe, self.reading, self._picked)
+        if recalled and stored.get("lessons"):
+            self.searcher.recall(stored["lessons"])
+        self._browser_pages = 0
+
+    def note(self, listing: Listing, query: Query) -> None:
+        """Before a page is committed: a run that resumes has to read it the same way."""
+        if not listing.rows:
+            return
+        self.key = self.key or self._choose_key(listing, query)
+        browser_pages = self.searcher.pages_in_browser
+        if listing.columns != self.columns or browser_pages >= 2 * self._browser_pages > 0:
+            self.columns, self._browser_pages = listing.columns, browser_pages or 1
+            self.write()
+
+    def write(self) -> None:
+        if self.key:
+            learned: dict[str, Any] = {
+                "run": self._context.run.id,
+                "recipe": self.recipe.as_json(),
+                "picked": sorted(self._picked),
+                "key": asdict(self.key),
+                "columns": list(map(asdict, self.columns)),
+                "template": self.reading.reader.template,
+                "lessons": self.searcher.lessons(),
+            }
+            self._context.run.update_form(self.recipe.id, recipe=learned)
+
+    def _choose_key(self, listing: Listing, query: Query) -> Key:
+        """The key of an earlier run is kept while it fits, so that ids hold."""
+        given, names = self._context.job.key, {column.name for column in listing.columns}
+        stored = self._context.earlier.key(self.recipe.id)
+        if stored and not given and not stored["given"] and names >= set(stored["columns"]):
+            return Key.from_json(stored)
+        key = choose_key(listing, given, {field.name for field in self.recipe.form.fields} - {""})
+        return replace(key, shows_date=shows_date(listing.rows, query.occasion))

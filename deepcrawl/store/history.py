@@ -1,0 +1,133 @@
+"""A job's records over time: what is new, changed or gone, and every version of each.
+
+Runs are taken into the history only when it is needed, so a crawl that never asks pays nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection, Row, bindparam, select
+
+from deepcrawl.items import RecordBatch
+from deepcrawl.results.model import Row as Cells
+from deepcrawl.store import tables
+from deepcrawl.store.coverage import Coverage
+from deepcrawl.store.earlier import ENDED
+from deepcrawl.store.reading import batches
+
+_versions, _runs = tables.versions.c, tables.runs.c
+_IDS_AT_ONCE = 5000
+
+Change = dict[str, Any]  # as under _change
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    connection: Connection
+    job: str
+
+    def catch_up(self) -> None:
+        waiting = select(_runs.id).where(
+            _runs.job == self.job, _runs.state.in_(ENDED), ~_runs.in_history
+        )
+        for run in self.connection.scalars(waiting.order_by(_runs.id)).all():
+            taken = tables.runs.update().where(_runs.id == run, ~_runs.in_history)
+            if self.connection.execute(taken.values(in_history=True)).rowcount:
+                self._take_in(run)
+
+    def changes(self, batch: RecordBatch) -> list[Change | None]:
+        """How each record differs from its current version; None if it does not."""
+        ids = [record.id for record in batch.records]
+        known: dict[str, Row[Any]] = {}
+        for start in range(0, len(ids), _IDS_AT_ONCE):
+            wanted = self._current().where(_versions.id.in_(ids[start : start + _IDS_AT_ONCE]))
+            known |= {version.id: version for version in self.connection.execute(wanted)}
+        changes: list[Change | None] = []
+        for record in batch.records:
+            if (version := known.get(record.id)) is None:
+                changes.append({"kind": "new"})
+            elif version.content != record.content and (
+                old := _old_values(version, record.cells, batch)
+            ):
+                changes.append({"kind": "changed", "old": old})
+            else:
+                changes.append(None)
+        return changes
+
+    def gone(self, run: int) -> list[Row[Any]]:
+        """The current versions that the run would have seen if they were still there."""
+        records = tables.records.c
+        seen = set(self.connection.scalars(select(records.id).where(records.run == run)))
+        coverage = Coverage(self.connection, run)
+        return [
+            version
+            for version in self.connection.execute(self._current())
+            if version.id not in seen
+            and coverage.includes(
+                orjson.loads(version.source)["form"], version.query, version.covered
+            )
+        ]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Every version of each record, oldest first."""
+        self.catch_up()
+        self.connection.commit()
+        wanted = select(tables.versions).where(_versions.job == self.job)
+        for version in self.connection.execute(wanted.order_by(_versions.id, _versions.first_run)):
+            yield orjson.loads(version.cells) | {
+                "_id": version.id,
+                "_state": version.state,
+                "_first_seen": version.first_seen,
+                "_last_seen": version.last_seen,
+                "_source": orjson.loads(version.source),
+            }
+
+    def _current(self) -> Any:
+        wanted = select(tables.versions)
+        return wanted.where(_versions.job == self.job, _versions.state == "current")
+
+    def _take_in(self, run: int) -> None:
+        self._update([{"name": version.id, "state": "gone"} for version in self.gone(run)])
+        for batch in batches(self.connection, run):
+            seen = {
+                "last_seen": batch.source["at"],
+                "source": orjson.dumps(batch.source).decode(),
+                "query": batch.query,
+                "covered": batch.covered,
+            }
+            first = {"job": self.job, "first_run": run, "first_seen": batch.source["at"]}
+            same, replaced, added = [], [], []
+            for record, change in zip(batch.records, self.changes(batch), strict=True):
+                held = {"content": record.content, "cells": orjson.dumps(record.cells).decode()}
+                if change is None:
+                    same.append({"name": record.id, **held, **seen})
+                    continue
+                replaced += [{"name": record.id, "state": "replaced"}] * ("old" in change)
+                own = {"id": record.id, "state": "current", "language": batch.language}
+                added.append({**first, **own, **held, **seen})
+            self._update(same)
+            self._update(replaced)
+            if added:
+                self.connection.execute(tables.versions.insert(), added)
+
+    def _update(self, rows: Sequence[dict[str, str]]) -> None:
+        own = _versions.job == self.job, _versions.id == bindparam("name")
+        if rows:
+            current = tables.versions.update().where(*own, _versions.state == "current")
+            self.connection.execute(current, rows)
+
+
+def _old_values(version: Row[Any], cells: Cells, batch: RecordBatch) -> Cells:
+    old: Cells = orjson.loads(version.cells)
+    # Another form shows other columns, and a redesign may show an old value under a new name.
+    same_form = orjson.loads(version.source)["form"] == batch.source["form"]
+    return {
+        name: old.get(name, "")
+        for name in batch.steady
+        if old.get(name, "") != (text := cells.get(name, ""))
+        and (name in old or (same_form and text not in old.values()))
+    }
