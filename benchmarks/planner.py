@@ -7,15 +7,23 @@ import math
 import resource
 import time
 from collections import Counter
+from dataclasses import replace
 from statistics import median
+from typing import Any
 
 import numpy as np
 
-from benchmarks.simulation.schemas import capped_site, random_site
+from benchmarks.simulation.schemas import Maker, capped_site, random_site
 from benchmarks.simulation.site import Crawl, Site
 from deepcrawl.probing.model import Status
 
 SITES_OF_SIZE = {1_000: 40, 10_000: 40, 100_000: 20, 1_000_000: 5}
+SYNTAXES: dict[str, dict[str, Any]] = {
+    "single words": {},
+    "or, not": {"mode": "any word"},
+    "or, not, a*": {"mode": "any word", "truncates": True},
+    "not, alone": {"negates": True},
+}
 _STEPS_OF_A_RANGE = 100
 
 
@@ -54,6 +62,19 @@ def cost(most_rows: int) -> None:
     print(f"Peak memory, the simulated site's included: {peak} MB.")
 
 
+def keywords(size: int = 2000, sites: int = 5) -> None:
+    print("\n| the box takes | requests / bound | rows got |\n| --- | ---: | ---: |")
+    for syntax, traits in SYNTAXES.items():
+        ratios, missing = [], 0
+        for seed in range(sites):
+            titles = replace(Maker(size, seed).titles("keywords", size, 4), **traits)
+            crawl = Crawl(site := Site(size, [titles], seed=seed))
+            crawl.run()
+            missing += len(crawl.missing)
+            ratios.append(site.requests * site.page_size / size)
+        print(f"| {syntax} | {median(ratios):.2f} | {1 - missing / size / sites:.2%} |", flush=True)
+
+
 def honesty(databases: int) -> None:
     counts: Counter[str] = Counter()
     for seed in range(databases):
@@ -73,6 +94,7 @@ def main() -> None:
     parser.add_argument("--databases", type=int, default=3000, help="how many random ones")
     args = parser.parse_args()
     cost(args.rows)
+    keywords()
     honesty(args.databases)
 
 

@@ -123,6 +123,8 @@ class PrefixSweep:
             self._refused(level, prefix, walk)
         elif reading.fit is not Fit.OVERFLOW:
             level.gaps.extend(await self.drain(part))
+        elif prefix[-1].isalnum() and self._ignores(prefix, walk):
+            level.gaps.append(Gap(f"some beginnings of {self.axis.label} showed unrelated rows"))
         elif prefix[-1].isalnum() or not self._ignores_mark(level, prefix, walk):
             level.overflowing.append((part, prefix, walk))
             level.promised += max((walk.stated or 0) - len(walk.ids), 0)
@@ -134,6 +136,12 @@ class PrefixSweep:
             self.survey.shortest[self.axis.key] = least
         else:
             level.gaps.append(Gap(f"the form refused some beginnings of {self.axis.label}"))
+
+    def _ignores(self, prefix: str, walk: Walk) -> bool:
+        """A site that finds nothing may show other rows instead, however long the prefix."""
+        start = fold(prefix)
+        texts = [fold(" ".join(row.values())) for row in walk.rows]
+        return len(prefix) > 1 and bool(texts) and not any(start in text for text in texts)
 
     def _ignores_mark(self, level: _Level, prefix: str, walk: Walk) -> bool:
         names = [self._name(row).lower() for row in walk.rows]

@@ -150,3 +150,12 @@ def test_the_few_rows_of_an_empty_box_or_a_literal_wildcard_are_not_all(harvest,
     crawl = harvest(site)
     assert crawl.missing == []
     assert crawl.verdict.status is Status.PARTIAL
+
+
+def test_a_register_that_shows_other_rows_in_place_of_none_is_not_swept_for_ever(harvest):
+    site = register(odd=0)
+    matching = site.matching
+    site.matching = lambda values: rows if len(rows := matching(values)) else np.arange(60)
+    crawl = harvest(site)
+    assert crawl.missing == []
+    assert crawl.site.requests < 1500
