@@ -4,18 +4,14 @@ from __future__ import annotations
 
 from typing import Self
 
-from playwright.async_api import Error as PlaywrightError
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.misc import load_object
 
 from deepcrawl.navigation.fetcher import RENDER, ROBOTS, TAB
-from deepcrawl.navigation.policy import OUTAGES
 from deepcrawl.navigation.urls import host_of
 from deepcrawl.runtime import Runtime
-
-_SERVER_ERROR_RETRIES = 2
 
 
 class PolitenessMiddleware:
@@ -41,11 +37,9 @@ class PolitenessMiddleware:
     async def process_response(self, request: Request, response: Response) -> Response:
         policy = self._runtime.policy
         wait = (response.headers.get("Retry-After") or b"").decode("latin-1")
-        policy.answered(response.url, response.status, wait)
-        if response.status in OUTAGES:
-            self._limit_retries(request, policy.failed(request.url))
-        elif response.status >= 500:  # more often the request's fault than the moment's
-            self._limit_retries(request, _SERVER_ERROR_RETRIES)
+        most = policy.answered(response.url, response.status, wait)
+        if response.status >= 400:
+            self._limit_retries(request, most)
         if response.ip_address and not request.meta.get("proxy") and TAB not in request.meta:
             # A name may resolve to one address when checked and to another when fetched.
             site = self._runtime.site_of(request)
@@ -53,9 +47,7 @@ class PolitenessMiddleware:
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if isinstance(exception, PlaywrightError) and "net::ERR_" in exception.message:
-            self._runtime.policy.failed(request.url)
-        elif isinstance(exception, self._retried):
+        if isinstance(exception, self._retried):
             self._limit_retries(request, self._runtime.policy.failed(request.url))
 
     def _limit_retries(self, request: Request, most: int | None) -> None:

@@ -26,6 +26,7 @@ _THROUGH_PLAYWRIGHT = {
     "dont_merge_cookies": True,
     "dont_redirect": True,
     "dont_cache": True,
+    "dont_retry": True,  # its guard has done that
 }
 
 

@@ -21,6 +21,9 @@ from deepcrawl.submission.exchange import Sent
 _ASSETS = frozenset({"Script", "Stylesheet"})
 _DECORATION = frozenset({"Image", "Font"})
 _DATA = frozenset({"Document", "XHR", "Fetch", "EventSource", "Preflight"})
+_REPEATABLE = frozenset({"Document", "XHR", "Fetch"})
+_LOST = ("ConnectionClosed", "ConnectionReset", "ConnectionRefused", "TimedOut", "Failed")
+_MOST_REPEATS = 15  # Chromium gives up after 20 redirects
 _MUTATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\n)*mutation\b')
 
 
@@ -50,6 +53,7 @@ class Guard:
         self._by_context: dict[str, Permit] = {}
         self._by_frame: dict[str, Permit] = {}
         self._inner_frames: set[str] = set()
+        self._repeats: dict[str, int] = {}
 
     @classmethod
     async def watching(cls, browser: Browser, policy: HostPolicy) -> Guard:
@@ -97,14 +101,39 @@ class Guard:
         reply = {"requestId": event["requestId"]}
         with suppress(Error):  # the page has gone, and its request with it
             permit = await self._permit_of(event.get("frameId", ""))
-            if permit and (answer := _stand_in(permit, event)):
+            if "responseStatusCode" in event or "responseErrorReason" in event:
+                await self._pass_or_repeat(event, permit)
+            elif permit and (answer := _stand_in(permit, event)):
                 await self._session.send("Fetch.fulfillRequest", {**reply, **answer})
             elif permit and await self._allows(permit, event):
-                await self._session.send("Fetch.continueRequest", reply)
+                watched = event["resourceType"] in _REPEATABLE
+                await self._session.send(
+                    "Fetch.continueRequest", {**reply, "interceptResponse": watched}
+                )
             else:
                 # An aborted navigation leaves the page as it was; a blocked one fails at once.
                 reason = "Aborted" if not permit or permit.acting else "BlockedByClient"
                 await self._session.send("Fetch.failRequest", {**reply, "errorReason": reason})
+
+    async def _pass_or_repeat(self, event: dict[str, Any], permit: Permit | None) -> None:
+        """A 307 to its own address has the browser send a failed request again, at the host's
+        pace, while the page that waits for it notices nothing."""
+        reply, sent = {"requestId": event["requestId"]}, _sent(event["request"])
+        headers = {h["name"].lower(): h["value"] for h in event.get("responseHeaders", ())}
+        tried = self._repeats.pop(request := event.get("networkId", ""), 0)
+        most: int | None = 0
+        if "responseStatusCode" in event:
+            status, wait = event["responseStatusCode"], headers.get("retry-after", "")
+            most = self._policy.answered(sent.url, status, wait)
+        elif event["responseErrorReason"] in _LOST:
+            most = self._policy.failed(sent.url)
+        may_write = permit is None or (permit.instructed and sent.method != "GET")
+        if not may_write and tried < (_MOST_REPEATS if most is None else most):
+            self._repeats[request] = tried + 1
+            again = _answer(sent, 307, {"location": sent.url}, "")
+            await self._session.send("Fetch.fulfillRequest", {**reply, **again})
+        else:
+            await self._session.send("Fetch.continueRequest", reply)
 
     async def _permit_of(self, frame: str) -> Permit | None:
         if frame in self._by_frame:
@@ -147,13 +176,16 @@ def _stand_in(permit: Permit, event: dict[str, Any]) -> dict[str, Any] | None:
     sent = _sent(event["request"])
     if (text := permit.stand_in(sent)) is None:
         return None
-    headers = {
-        "content-type": "application/json; charset=utf-8",
+    return _answer(sent, 200, {"content-type": "application/json; charset=utf-8"}, text)
+
+
+def _answer(sent: Sent, status: int, headers: dict[str, str], text: str) -> dict[str, Any]:
+    headers = headers | {
         "access-control-allow-origin": sent.headers.get("origin", "*"),
         "access-control-allow-credentials": "true",
     }
     return {
-        "responseCode": 200,
+        "responseCode": status,
         "responseHeaders": [{"name": name, "value": value} for name, value in headers.items()],
         "body": b64encode(text.encode()).decode(),
     }

@@ -62,7 +62,7 @@ class Tab:
         )
         page = await guard.grant(context, permit)
         await context.add_init_script(init_script())  # after the guard's stand-in for WebSocket
-        return cls(page, permit, Traffic(context, permit.site, policy))
+        return cls(page, permit, Traffic(context, permit.site))
 
     @property
     def site(self) -> Site:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from playwright.async_api import BrowserContext, Error, Request, Response
 
-from deepcrawl.navigation.policy import HostPolicy
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.submission.exchange import Exchange, Sent
@@ -27,14 +26,13 @@ class Fault:
 
 
 class Traffic:
-    def __init__(self, context: BrowserContext, site: Site, policy: HostPolicy) -> None:
+    def __init__(self, context: BrowserContext, site: Site) -> None:
         self.status = 200  # of the last document
         self.faults: list[Fault] = []  # since `clear`
         self.documents = 0  # requested since `clear`
         self.cut_short = False  # one of them broke off, so the rows on show may be only some
         self._excused: set[str] = set()
         self._site = site
-        self._policy = policy
         self._responses: list[Response] = []
         self._loading: set[Request] = set()
         self._loaded = asyncio.Event()
@@ -86,7 +84,6 @@ class Traffic:
         request, status = response.request, response.status
         if not self._is_own_data(request) or 300 <= status < 400:
             return
-        self._policy.answered(response.url, status, response.headers.get("retry-after", ""))
         self._responses = [*self._responses[-_MAX_KEPT:], response]
         if request.resource_type == "document" and _is_top(request):
             self.status = status

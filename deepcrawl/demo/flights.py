@@ -41,6 +41,10 @@ class Flight:
     def arrives(self) -> datetime:
         return self.departs + timedelta(minutes=self.minutes)
 
+    @property
+    def aircraft(self) -> str:
+        return ("Airbus A220", "Airbus A321", "Boeing 737")[int(self.number[-3:]) % 3]
+
 
 class Schedule:
     def __init__(self, code: str, airports: Sequence[str], today: date, most: int) -> None:

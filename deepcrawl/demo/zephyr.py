@@ -52,5 +52,11 @@ class Zephyr(Sample):
         page = Paged(found, request.number("page", 1), 5)
         return Response(self.render("zephyr.html", page=page))
 
+    def page_flight(self, request: Request) -> Response:
+        for flight in self.schedule.flights:
+            if flight.number == request.values.get("number"):
+                return Response(self.render("zephyr.html", flight=flight))
+        return Response("<h1>Not found</h1>", 404)
+
     def page_select(self, request: Request) -> Response:
         return self.write(request)

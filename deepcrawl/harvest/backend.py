@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,18 +13,20 @@ from deepcrawl.errors import FetchError
 from deepcrawl.harvest.browser_results import BrowserResults, Payload
 from deepcrawl.harvest.payload_results import PayloadResults
 from deepcrawl.harvest.reading import Reading, check_status, failure, same_rows
-from deepcrawl.harvest.results import DivergedError, Results, Walk
+from deepcrawl.harvest.results import TRIES_ON_ERROR, DivergedError, Results, Walk, is_passing_error
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.payloads.continuation import Continuation
 from deepcrawl.payloads.decoder import Decoded, Decoder, UnfamiliarError
 from deepcrawl.payloads.fragments import Fragments
 from deepcrawl.payloads.json_rows import JsonRows
+from deepcrawl.results.document import parse
 from deepcrawl.results.model import Answer, Listing
 from deepcrawl.submission.exchange import Exchange
 from deepcrawl.submission.message import Message
 
 _MAX_SHOWINGS = 40  # for one payload
 _TRIALS = 3
+_WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html)", re.IGNORECASE)
 
 # Has the browser display a payload in place of the site's answer to this endpoint.
 Show = Callable[[Walk, Message, str], Awaitable[Listing]]
@@ -100,9 +103,12 @@ class Backend:
         return PayloadResults(self, shown.walk, visit, shown.url, message, last, decoded)
 
     async def fetch(self, walk: Walk, visit: Visit, url: str, message: Message) -> PayloadResults:
-        exchange = await visit.send(message.sent())
-        check_status(exchange.status, exchange.url)
         assert self.decoder
+        for _ in range(TRIES_ON_ERROR):
+            exchange = await visit.send(message.sent())
+            if not self._is_error_page(exchange):
+                break
+        check_status(exchange.status, exchange.url)
         if exchange.status >= 400:
             decoded = Decoded(failure(exchange.status, Listing(Answer.UNREADABLE)))
         elif walk.pages and not self.decoder.count(exchange.text) and walk.may_be_over:
@@ -111,6 +117,12 @@ class Backend:
             decoded = await self._decode(walk, exchange.text)
         payload = Payload(exchange, len(decoded.listing.rows))
         return PayloadResults(self, walk, visit, url, message, payload, decoded)
+
+    def _is_error_page(self, exchange: Exchange) -> bool:
+        if "html" not in exchange.content_type or not _WHOLE_PAGE.match(exchange.text):
+            return False
+        said = self._reading.try_out(parse(exchange.text, exchange.url))
+        return is_passing_error(said, exchange.status)
 
     def _find_decoder(self, calls: list[Exchange], results: BrowserResults) -> None:
         for call in reversed(calls):

@@ -132,8 +132,8 @@ class BrowserResults(Results):
 
     def _action(self, step: Step) -> Action:
         element = next(iter(self.page.select(step.xpath)), None)
-        in_head = element is not None and element.tag == "link"
-        return Load(step.url) if in_head and step.url else Click(step.xpath, step.url)
+        unclickable = element is not None and element.tag in ("link", "option")
+        return Load(step.url) if unclickable and step.url else Click(step.xpath, step.url)
 
     async def _after(self, action: Action) -> BrowserResults:
         if self.handover:

@@ -53,6 +53,7 @@ class Walk:
     rows: int = 0
     longest: int = 0  # page
     total: int | None = None
+    cap: int | None = None  # the rows at which the site cuts its lists off; 0 if it does not say
     ending: Ending = Ending.LAST_PAGE
     resized: bool = False  # larger payloads have been tried
     delivered: set[Hashable] = field(default_factory=set)  # the marks of all attempts' pages
@@ -75,6 +76,8 @@ class Walk:
         self.longest = max(self.longest, len(listing.rows))
         if listing.total and listing.total.exact:
             self.total = listing.total.count
+        if listing.capped and self.cap is None:
+            self.cap = 0
 
     @property
     def may_be_over(self) -> bool:
@@ -83,7 +86,8 @@ class Walk:
 
     def fetch_ahead(self, visit: Visit, requests: Iterable[Sent]) -> None:
         # Without a total, the requests wasted past the end stay a small share of the walk.
-        left = -((self.rows - self.total) // self.longest) if self.total else self.pages // 8
+        reach = self.total and min(self.total, self.total if self.cap is None else self.cap)
+        left = self.pages // 8 if reach is None else -((self.rows - reach) // self.longest)
         visit.lookahead.start(islice(requests, max(0, min(left, self.ahead))))
 
 

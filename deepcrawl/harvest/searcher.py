@@ -31,6 +31,7 @@ from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.message import Message
 
 _TABS_PER_FORM = 2
+_REFUSALS_KEPT = 50
 _CHEAP_TO_REPEAT = 20  # pages
 
 
@@ -61,6 +62,8 @@ class Searcher:
         self._ends = Ends(self.backend)
         self._larger_pages_work = True
         self._opens_with_payload = False
+        self._cap: int | None = None
+        self._refusals: set[str] = set()  # in the site's words, as the browser showed them
         self._tries_on_error = 2  # more once the form is known to work
         # Answers without rows that mean over HTTP what they mean in the browser.
         self._believed = {Answer.ROWS, Answer.NONE, Answer.TOO_MANY, Answer.BLOCKED}
@@ -87,7 +90,7 @@ class Searcher:
 
     async def pages(self, walk: Walk) -> AsyncGenerator[Results, None]:
         """Each page once, however often the walk has to start again."""
-        caution = self._least_caution
+        caution, walk.cap = self._least_caution, self._cap
         while True:
             before = len(walk.delivered)
             walk.restart()
@@ -109,6 +112,8 @@ class Searcher:
                                 self._tries_on_error = TRIES_ON_ERROR
                             yield page
                     walk.ending = Ending.LOOPED if star.looped else Ending.LAST_PAGE
+                    if walk.total and walk.rows + walk.longest < walk.total:
+                        self._cap = max(self._cap or 0, walk.rows)
                     return
             except (DivergedError, BrowserError) as error:
                 needs_browser = isinstance(error, DivergedError) and error.needs_browser
@@ -120,12 +125,18 @@ class Searcher:
 
     def lessons(self) -> Any:
         """What a later run needs to search with no browser; None if that cannot be done."""
-        replay, believed = self._replay.as_json(), sorted(self._believed)
-        return replay and {"replay": replay, "ends": self._ends.as_json(), "believed": believed}
+        replay = self._replay.as_json()
+        return replay and {
+            "replay": replay,
+            "ends": self._ends.as_json(),
+            "believed": sorted(self._believed),
+            "refusals": sorted(self._refusals),
+        }
 
     def recall(self, lessons: Any) -> None:
         self._replay.restore(lessons["replay"])
         self._ends.restore(lessons["ends"])
+        self._refusals = set(lessons["refusals"])
         # An empty answer is believed once a row has shown that the requests still work.
         self._believed = set(map(Answer, lessons["believed"])) - {Answer.NONE}
 
@@ -171,7 +182,9 @@ class Searcher:
             first: Results = shown
         else:
             first = await stack.enter_async_context(self._replay.search(walk, message))
-        if first.listing.answer not in self._believed and not self._may_pass(first, walk):
+        said = first.listing
+        known = said.answer is Answer.REJECTED and said.message in self._refusals
+        if not (known or said.answer in self._believed or self._may_pass(first, walk)):
             walk.doubted = first.listing.answer
             raise DivergedError(lost_page(first.listing))
         if first.listing.rows:
@@ -187,6 +200,8 @@ class Searcher:
         elif walk.doubted and shown.listing.rows:
             self._replay.strike(True)
         walk.doubted = None
+        if shown.listing.answer is Answer.REJECTED and len(self._refusals) < _REFUSALS_KEPT:
+            self._refusals.add(shown.listing.message)
         if caution >= Caution.BROWSER_ONLY:
             await shown.look_further()
             return shown

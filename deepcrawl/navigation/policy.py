@@ -19,6 +19,7 @@ DEFAULT_DELAY = 0.5
 DEFAULT_PATIENCE = 120.0
 OUTAGES = frozenset({408, 429, 502, 503, 504, 522, 524})
 _FIRST_CONTACT_RETRIES = 4
+_SERVER_ERROR_RETRIES = 2  # a 500 is more often the request's fault than the moment's
 _BACK_OFF = 1.0  # for a 429 or 503 that names no time
 
 FetchRobots = Callable[[Site, str], Awaitable[tuple[int, str]]]
@@ -87,14 +88,17 @@ class HostPolicy:
         await self._pace(url).turn(self.closing)
         self.requests[site.url] += 1
 
-    def answered(self, url: str, status: int, retry_after_header: str) -> None:
+    def answered(self, url: str, status: int, retry_after_header: str) -> int | None:
+        """Returns how often the request may be retried, as `failed` does."""
         pace = self._pace(url)
         if status not in OUTAGES:
             pace.succeeded()
-        elif (seconds := retry_after(retry_after_header)) is not None:
+            return _SERVER_ERROR_RETRIES if status == 500 else 0
+        if (seconds := retry_after(retry_after_header)) is not None:
             pace.hold(seconds)
         elif status in (429, 503):
             pace.hold(_BACK_OFF)
+        return self.failed(url)
 
     def failed(self, url: str) -> int | None:
         """Back off. Returns how often a request may be retried; None while the host may return."""

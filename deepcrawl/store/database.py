@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-from sqlalchemy import URL, Engine, create_engine, event, func, inspect, select
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Engine, Table, create_engine, event, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from deepcrawl.errors import StoreError
@@ -16,6 +16,8 @@ from deepcrawl.store.tables import FORMAT_VERSION, formats, metadata
 
 DEFAULT_DIR = ".deepcrawl"
 FILE_NAME = "store.sqlite"
+
+Location = Path
 
 
 @contextmanager
@@ -49,6 +51,22 @@ def open_database(folder: Path) -> Engine:
             f"{FORMAT_VERSION}. Upgrade deepcrawl, or name another folder with -s DEEPCRAWL_DIR=."
         )
     return engine
+
+
+@contextmanager
+def job_lock(engine: Engine, folder: Location, job: str) -> Iterator[None]:
+    """Held until the process dies, if not less."""
+    try:
+        lock = FileLock(folder / f"job-{job}.lock", timeout=0).acquire()
+    except Timeout:
+        raise StoreError(f"The same crawl is running already, in the store {folder}.") from None
+    with lock:
+        yield
+
+
+def bulk_insert(engine: Engine, table: Table) -> str:
+    """For the driver itself, with a tuple a row: Core's own path costs more than reading a row."""
+    return str(table.insert().compile(engine))
 
 
 def _tune(connection: sqlite3.Connection, _: object) -> None:

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Insert, Table, Update, func, select
 
-from deepcrawl.errors import StoreError
 from deepcrawl.items import NewRecord
 from deepcrawl.results.model import Listing, Row
 from deepcrawl.store import tables
-from deepcrawl.store.database import explained, open_database
+from deepcrawl.store.database import Location, bulk_insert, explained, job_lock, open_database
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +44,7 @@ class Resuming:
 class Run:
     def __init__(
         self,
-        folder: Path,
+        folder: Location,
         spider: str,
         job: str,
         arguments: Mapping[str, str],
@@ -58,14 +55,12 @@ class Run:
         self.job = job
         self._folder = folder
         self._engine = open_database(folder)
-        self._lock = FileLock(folder / f"job-{job}.lock", timeout=0)
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise StoreError(f"The same crawl is running already, in the store {folder}.") from None
-        self._connection = self._engine.connect()
+        self._held = ExitStack()
+        self._held.callback(self._engine.dispose)
+        self._held.enter_context(job_lock(self._engine, folder, job))
+        self._connection = self._held.enter_context(self._engine.connect())
         self._inserts = {
-            table: str(table.insert().compile(self._engine))
+            table: bulk_insert(self._engine, table)
             for table in (tables.pages, tables.records, tables.sightings)
         }
         row = {"job": job, "spider": spider, "arguments": arguments, "today": str(today)}
@@ -138,13 +133,8 @@ class Run:
 
     def end(self, state: str) -> None:
         ended = tables.runs.update().where(tables.runs.c.id == self.id)
-        try:
-            with self.transaction() as connection:
-                connection.execute(ended.values(ended=now(), state=state))
-        finally:
-            self._connection.close()
-            self._engine.dispose()
-            self._lock.release()
+        with self._held, self.transaction() as connection:
+            connection.execute(ended.values(ended=now(), state=state))
 
     @contextmanager
     def second_connection(self) -> Iterator[Connection]:

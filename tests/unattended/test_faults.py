@@ -13,13 +13,15 @@ import pytest
 from deepcrawl.demo.server import Response
 from tests.catalogue import Catalogue, page, table
 from tests.crawling import assert_each_row_once, command, crawl_together, logged
-from tests.scripted.handmade import JsonPages
+from tests.scripted.handmade import JsonPages, Signed
 
 FAULTS = ("429", "503", "500", "timeout", "reset", "cut", "error page")
 
 
 class Unreliable:
     """A fifth of the answers are faulty."""
+
+    faults = FAULTS
 
     def __init__(self, count):
         super().__init__(count)
@@ -29,7 +31,7 @@ class Unreliable:
 
     def __call__(self, request):
         with self.lock:
-            fault = self.random.choice(FAULTS) if self.random.random() < 0.2 else None
+            fault = self.random.choice(self.faults) if self.random.random() < 0.2 else None
             self.met.add(fault)
             if time.monotonic() < self.not_before[request.target]:
                 self.too_early.append(request.target)
@@ -67,6 +69,10 @@ class UnreliableApi(Unreliable, JsonPages):
     pass
 
 
+class BusyAndSigned(Unreliable, Signed):
+    faults = ("429", "503", "500", "reset")
+
+
 class DownForAWhile(Catalogue):
     back_at = None
 
@@ -102,12 +108,15 @@ class RedirectLoop(Catalogue):
         )
 
 
-RECOVERING = (UnreliablePages, UnreliableApi, DownForAWhile)
+RECOVERING = (UnreliablePages, UnreliableApi, BusyAndSigned, DownForAWhile)
 
 
 @pytest.fixture(scope="module")
 def visited(tmp_path_factory):
-    sites = {site: site(500) for site in (*RECOVERING, DownForGood, EndlessCalendar)}
+    sites = {
+        site: site(150 if site is BusyAndSigned else 500)
+        for site in (*RECOVERING, DownForGood, EndlessCalendar)
+    }
     limits = ("DOWNLOAD_TIMEOUT=3", "DEEPCRAWL_PATIENCE=15", "DEEPCRAWL_MAX_PAGES=120")
     flags = [word for limit in limits for word in ("-s", limit)]
     return crawl_together(
