@@ -140,8 +140,7 @@ class PrefixSweep:
     def _ignores(self, prefix: str, walk: Walk) -> bool:
         """A site that finds nothing may show other rows instead, however long the prefix."""
         start = fold(prefix)
-        texts = [fold(" ".join(row.values())) for row in walk.rows]
-        return len(prefix) > 1 and bool(texts) and not any(start in text for text in texts)
+        return 2 * sum(start in fold(" ".join(row.values())) for row in walk.rows) < len(walk.rows)
 
     def _ignores_mark(self, level: _Level, prefix: str, walk: Walk) -> bool:
         names = [self._name(row).lower() for row in walk.rows]

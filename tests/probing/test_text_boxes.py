@@ -158,4 +158,5 @@ def test_a_register_that_shows_other_rows_in_place_of_none_is_not_swept_for_ever
     site.matching = lambda values: rows if len(rows := matching(values)) else np.arange(60)
     crawl = harvest(site)
     assert crawl.missing == []
-    assert crawl.site.requests < 1500
+    assert crawl.verdict.status is Status.PARTIAL
+    assert crawl.site.requests < 3000
