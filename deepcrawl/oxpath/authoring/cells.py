@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.authoring.paths import (
     BY_PLACE,
     PLAIN_NAME,
@@ -49,7 +50,8 @@ class Rule:
         return list(map(str, values))
 
     def reproduces(self, example: Example) -> bool:
-        return (self.gives(example.view, example.elements[0]) or [""]) == [example.text]
+        text = without_secrets(example.text) if "public-url" in self.value else example.text
+        return (self.gives(example.view, example.elements[0]) or [""]) == [text]
 
 
 def best_rule(examples: Sequence[Example]) -> tuple[Rule | None, int]:
@@ -102,9 +104,12 @@ def _in_element(element: Element, view: View, text: str) -> Iterator[tuple[float
     """Each way to get the text from the element: its cost, a further step and the value."""
     for name, value in ((str(n), str(v)) for n, v in element.attrib.items()):
         if PLAIN_NAME.fullmatch(name) and "://" in text and view.document.absolute(value) == text:
-            yield 0, "", f"qualify-url(@{name})"
+            yield 0, "", f"{'qualify' if without_secrets(text) == text else 'public'}-url(@{name})"
         elif PLAIN_NAME.fullmatch(name) and collapse(value) == text:
             yield 2 * BY_PLACE, "", f"normalize-space(@{name})"
+    if text.count("://") > 1 and " " in text:  # the addresses of several links
+        links = './/a/@href[not(starts-with(., "#"))]'
+        yield 0, f"self::*[({links})[2]]", f'string-join({links}, " ", "qualify-url")'
     sources = [(0.0, "", TEXT, string_value(element, view)), (0.1, "", _SHOWN, shown(element))]
     own = [f"text()[normalize-space()][{place}]" for place in range(1, min(len(element) + 2, 9))]
     for step in ("following-sibling::node()[1]", *own):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -50,7 +51,7 @@ class Generator:
         # A list that grows shows its earlier records again, so only its last state is read.
         pairs = [pair for walk in walks for pair in pairwise(walk) if pair[0].records]
         grows = pairs and all(_rows(b)[: len(a.records)] == _rows(a) for a, b in pairs)
-        star = [paging(*step, "[last()]" if grows else "")] if step else []
+        star = [paging(*step, "[last()]" if grows else self._bound(pages))] if step else []
         steps = [*search.lines, *star, f"{self._record_path(pages)}:<record>"]
         text = assembled(steps, self._predicates(pages))
         Wrapper(text, "the generated wrapper")
@@ -81,6 +82,18 @@ class Generator:
             view, control = next((p.view, p.onward) for p in pages if p.onward is not None)
             return paths[0].path, action_for(control, view)
         return (f"({self._record_path(pages)})[last()]", "mouseover") if is_paged else None
+
+    def _bound(self, pages: list[ExamplePage]) -> str:
+        """The spider ends a list at rows that it has seen. A star would go on under new links."""
+        queries = self._learned.queries
+        if not any(query.looped for query in queries) or any(
+            page.records and page.onward is None for page in pages
+        ):
+            return ""
+        size = max(len(page.records) for page in pages)
+        most = math.ceil(max(query.rows for query in queries) / size)
+        self._doubts.append(f"the site's lists have no end, so each is cut at {most} pages")
+        return f"{{0,{most - 1}}}"
 
     def _record_path(self, pages: list[ExamplePage]) -> str:
         wanted = [(page.view, [elements[0] for elements, _ in page.records]) for page in pages]
@@ -117,7 +130,14 @@ class Generator:
     ) -> list[dict[str, Any]]:
         wrapper = Wrapper(assembled([*steps, _WHOLE_PAGE]))
         arguments = self._learned.access | options
-        return list(wrapper.run(rows, settings=self._settings, **arguments))
+        pages: list[dict[str, Any]] = []
+        try:
+            pages.extend(wrapper.run(rows, settings=self._settings, **arguments))
+        except DeepcrawlError as error:
+            if not pages:
+                raise
+            self._doubts.append(f"some example pages were lost:\n{error}")
+        return pages
 
 
 def _rows(page: ExamplePage) -> list[dict[str, str]]:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from deepcrawl.errors import InputError
 from deepcrawl.navigation.site import Site
-from deepcrawl.probing.model import Values
+from deepcrawl.probing.model import Ending, Values
 from deepcrawl.recipe import Recipe
 from deepcrawl.store import tables
 from deepcrawl.store.database import FILE_NAME
@@ -23,7 +23,9 @@ _ACCESS = ("allow", "ca", "login")
 @dataclass(slots=True)
 class Asked:
     values: Values
+    looped: bool  # its next link led back to rows that had been seen
     pages: int = 0
+    rows: int = 0
     records: int = 0  # that it was the first to show
     columns: frozenset[str] = frozenset()  # that those fill
 
@@ -73,18 +75,23 @@ def _is_home(site: Site) -> bool:
 
 def _queries(connection: Connection, run: int, form: str) -> list[Asked]:
     queries, pages, records = tables.queries.c, tables.pages.c, tables.records.c
-    listed = select(queries.number, queries["values"]).where(
+    listed = select(queries.number, queries["values"], queries.ending).where(
         queries.run == run, queries.form == form
     )
     asked = {
-        number: Asked(tuple((key, tuple(chosen)) for key, chosen in values))
-        for number, values in connection.execute(listed.order_by(queries.number))
+        number: Asked(
+            tuple((key, tuple(chosen)) for key, chosen in values), ending == Ending.LOOPED
+        )
+        for number, values, ending in connection.execute(listed.order_by(queries.number))
     }
-    lengths = select(pages.query, func.count()).where(
-        pages.run == run, pages.query.in_(listed.with_only_columns(queries.number))
-    )
-    for number, count in connection.execute(lengths.group_by(pages.query)):
-        asked[number].pages = count
+    sightings = tables.sightings.c
+    rows = select(func.count()).where(sightings.run == run, sightings.page == pages.number)
+    for number, count in connection.execute(
+        select(pages.query, rows.scalar_subquery()).where(pages.run == run)
+    ):
+        if query := asked.get(number):
+            query.pages += 1
+            query.rows += count
     cells = select(pages.query, records.cells).where(
         pages.run == run, records.run == run, records.page == pages.number
     )

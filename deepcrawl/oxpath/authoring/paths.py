@@ -16,12 +16,15 @@ from deepcrawl.oxpath.language.checks import NOT_TEXT
 from deepcrawl.oxpath.language.parser import parse
 from deepcrawl.oxpath.language.printer import quoted
 from deepcrawl.results.document import Element
+from deepcrawl.results.text import shown
 
 FIELDS = ("input", "select", "textarea", "button")
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx?|ng|svelte)-|__\w{5}$")
 _TELLING = ("name", "rel", "itemprop", "data-testid", "aria-current", "data-label", "headers")
 _DESCRIBING = ("aria-label", "placeholder", "title", "alt", "role", "type", "action")
+_LABELS = ("label", "dt", "th", "b", "strong")
+_LEADING_LABEL = re.compile(r"[ \t\r\n]*([^\s\d:]{1,20}(?: [^\s\d:]{1,20}){0,3} ?:)")
 _LONGEST_TEXT = 40
 _MOST_ANCHORS = 4
 BY_PLACE = 4.0  # what it costs to count elements
@@ -132,7 +135,8 @@ def paths_in_record(element: Element, record: Element, view: View) -> list[Candi
     paths = [Candidate(cost, start + step) for cost, step in named_steps(element)]
     paths.append(Candidate(3, start + tag_of(element)))
     paths.append(Candidate(BY_PLACE, steps_down(record, element, counted=True)))
-    paths += [Candidate(cost, f".//{path}") for cost, path in _after_label(element, view)]
+    labelled = (*_after_label(element, view), *_by_own_label(element, view))
+    paths += [Candidate(cost, f".//{path}") for cost, path in labelled]
     for above in takewhile(lambda e: e is not record, line):
         below = f"/{steps_down(above, element, counted=True)}".rstrip("/")
         steps = [*named_steps(above), *_under_heading(above, view)]
@@ -189,9 +193,16 @@ def _worded(element: Element, view: View, cost: float) -> list[Candidate]:
 
 def _after_label(element: Element, view: View) -> Iterator[Candidate]:
     before, tag = next(element.itersiblings("*", preceding=True), None), tag_of(element)
-    if before is not None and before.tag in ("label", "dt", "th", "b", "strong"):
+    if before is not None and (before.tag in _LABELS or shown(before).endswith(":")):
         for cost, step in _worded(before, view, 2):
             yield Candidate(cost, f"{step}/following-sibling::{tag}[1]")
+
+
+def _by_own_label(element: Element, view: View) -> Iterator[Candidate]:
+    label = _LEADING_LABEL.match(string_value(element, view))
+    if label and is_quotable(label[1]):
+        test = f"starts-with(normalize-space(), {quoted(label[1])})"
+        yield Candidate(2, f"{tag_of(element)}[{test}]")
 
 
 def _under_heading(cell: Element, view: View) -> Iterator[Candidate]:

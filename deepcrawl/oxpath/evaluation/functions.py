@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.evaluation.view import View, XNode, is_element, markup, string_value
 from deepcrawl.oxpath.language.checks import JOINS, NOT_TEXT
 from deepcrawl.oxpath.language.errors import WrapperError
@@ -113,9 +114,8 @@ def _edge(node: XNode, event: str) -> tuple[str, Element]:
 def _join(nodes: list[XNode], separator: str, how: str = "") -> str:
     if how and how not in JOINS:
         raise WrapperError(f"string-join() joins by one of {', '.join(JOINS)}")
-    if how in ("", "normalize-space"):
-        texts = [string_value(node, VIEW.get()) for node in nodes]
-        return separator.join(map(collapse, texts) if how else texts)
+    if convert := {"": str, "normalize-space": collapse, "qualify-url": _qualified}.get(how):
+        return separator.join(convert(string_value(node, VIEW.get())) for node in nodes)
     return separator.join(_ON_PAGES[how]([n]) if is_element(n) else markup(n) for n in nodes)
 
 
@@ -129,6 +129,7 @@ def _qualified(reference: str) -> str:
 _ON_PAGES: dict[str, Callable[..., Any]] = {
     "current-url": lambda: VIEW.get().document.url,
     "qualify-url": _qualified,
+    "public-url": lambda reference: without_secrets(_qualified(reference)),
     "page-content": lambda: VIEW.get().html,
     "innerhtml": _on_element("innerhtml", _inner),
     "outerhtml": _on_element("outerhtml", markup),

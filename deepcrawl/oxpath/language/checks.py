@@ -34,7 +34,7 @@ AXES = (
     *("following", "following-sibling", "namespace", "parent", "preceding", "preceding-sibling"),
     *("self", "style"),
 )
-JOINS = ("normalize-space", "innerhtml", "outerhtml", "to-xml")
+JOINS = ("normalize-space", "innerhtml", "outerhtml", "to-xml", "qualify-url")
 
 
 def check(expression: tree.Expression, *, bound: bool = False) -> None:

@@ -51,7 +51,7 @@ EXTENSIONS = {
     **dict.fromkeys(("substring-before", "substring-before-reverse"), _CUT),
     **dict.fromkeys(("substring-after", "substring-after-reverse"), _CUT),
     **dict.fromkeys(("opex:plus", "opex:minus"), Signature(NUMBER, (NUMBER, NUMBER))),
-    **dict.fromkeys(("qualify-url", "urify"), _of_context(STRING, STRING)),
+    **dict.fromkeys(("qualify-url", "public-url", "urify"), _of_context(STRING, STRING)),
     "shown-text": _of_context(STRING, NODES),
     "select-text": _of_context(STRING, NODES, NODES),
     "dom-property": Signature(STRING, (STRING,)),
