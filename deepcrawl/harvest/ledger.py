@@ -17,6 +17,8 @@ from deepcrawl.results.model import Listing, Row
 from deepcrawl.store.remains import records_of_site
 from deepcrawl.store.run import PageEntry, Run
 
+_ROWS_TO_TRUST = 5
+
 
 @dataclass
 class Asking:
@@ -50,6 +52,7 @@ class Ledger:
         # Arrays, not objects: there is an entry for every record of the site.
         self._places: dict[str, int] = {}
         self._numbers, self._contents, self._queries = array("Q"), array("Q"), array("Q")
+        self._trusted: dict[Key, bool] = {}  # links that no two rows of a page have shared
         self.turns = count(1)
         self.stored: Counter[str] = Counter()  # by form: the records from before an interruption
         for number, name, content, form in records_of_site(run, site_name) if run.resumed else ():
@@ -67,6 +70,12 @@ class Ledger:
         keys, texts = self._keys(asking, key, page.listing)
         occasion = "" if key.given or key.shows_date else "\x1f".join(asking.query.occasion)
         prefix = f"{self._site}\x1e{occasion}\x1e"
+        if (
+            key.link
+            and asking.typed
+            and (len(keys) >= _ROWS_TO_TRUST or len(set(keys)) < len(keys))
+        ):
+            self._trusted[key] = self._trusted.get(key, True) and len(set(keys)) == len(keys)
         entered, shown = Entered([], [], []), []
         unwritten: dict[int, Row] = {}
         for position, (row, text, own) in enumerate(zip(rows, texts, keys, strict=True)):
@@ -75,7 +84,8 @@ class Ledger:
             if place is not None and self._contents[place] != int(content, 16) and not key.given:
                 known = unwritten.get(place) or self._run.cells_of(self._numbers[place])
                 overlap = key.link and asking.typed and self._queries[place] != asking.turn
-                if not _same_row(known, row, steady, overlap):  # in doubt, keep both
+                sure = overlap and self._trusted.get(key)
+                if not sure and not _same_row(known, row, steady, overlap):  # in doubt, keep both
                     name = _digest(prefix + own + text, 10)
                     place = self._places.get(name)
             entered.new_to_form.append(place is None or self._queries[place] < asking.first_of_form)

@@ -41,6 +41,8 @@ class Notebook:
         if not listing.rows:
             return
         self.key = self.key or self._choose_key(listing, query)
+        if not self.key.given and not any(map(self.key.of, listing.rows)):
+            self._consider_new_links(listing, query)
         browser_pages = self.searcher.pages_in_browser
         if listing.columns != self.columns or browser_pages >= 2 * self._browser_pages > 0:
             self.columns, self._browser_pages = listing.columns, browser_pages or 1
@@ -59,11 +61,22 @@ class Notebook:
             }
             self._context.run.update_form(self.recipe.id, recipe=learned)
 
+    def _consider_new_links(self, listing: Listing, query: Query) -> None:
+        """The key may have been chosen on an odd page. No earlier row has a new column's link."""
+        if len(listing.columns) > len(self.columns) > 0:
+            key, known = self._new_key(listing, query), {c.name for c in self.columns}
+            if key.link and key.columns[0] not in known:
+                self.key = key
+
     def _choose_key(self, listing: Listing, query: Query) -> Key:
         """The key of an earlier run is kept while it fits, so that ids hold."""
         given, names = self._context.job.key, {column.name for column in listing.columns}
         stored = self._context.earlier.key(self.recipe.id)
         if stored and not given and not stored["given"] and names >= set(stored["columns"]):
             return Key.from_json(stored)
-        key = choose_key(listing, given, {field.name for field in self.recipe.form.fields} - {""})
+        return self._new_key(listing, query)
+
+    def _new_key(self, listing: Listing, query: Query) -> Key:
+        fields = {field.name for field in self.recipe.form.fields} - {""}
+        key = choose_key(listing, self._context.job.key, fields)
         return replace(key, shows_date=shows_date(listing.rows, query.occasion))

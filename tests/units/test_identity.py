@@ -59,6 +59,13 @@ def test_rank_snippet_and_tracking_do_not_tell_rows_apart(books):
     assert len(books.records) == 2
 
 
+def test_a_link_that_has_told_many_hits_apart_is_enough(books):
+    def hits(word):
+        return [{"text": f"{n} {word}", "url": f"http://x.test/{n}"} for n in range(5)]
+
+    assert books.ask(hits("red"), typed=True) == books.ask(hits("big"), typed=True)
+
+
 def test_one_flight_on_two_dates_is_two_records(books):
     rows = [{"flight": "NX 1", "fare": "$90"}]
     for day in ("2027-01-02", "2027-01-03", "2027-01-02"):
