@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from deepcrawl.schema.forms import understand
 from deepcrawl.schema.tokens import Snapshot
 
 SIZES = (10, 100, 500, 2000, 8000)
-GENERATED_PAGES = 100
+GENERATED_PAGES, MOST_PAGES = 100, 150
 ROWS = (
     "<tr><td>Name {n}:<td><input name=name{n}>",
     "<tr><td>Price {n}<td>from <input name=lo{n} size=5> to <input name=hi{n} size=5>",
@@ -78,10 +79,16 @@ def inspect_rate(paths: list[Path]) -> None:
         "--json",
         *map(str, paths),
     ]
-    start = time.perf_counter()
+    start, used = time.perf_counter(), _children_cpu()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     rate = len(paths) / (time.perf_counter() - start)
     print(f"deepcrawl inspect --json, {len(paths)} pages, start-up included: {rate:.1f} a second")
+    print(f"{len(paths) / (_children_cpu() - used):.1f} a second of CPU")
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
@@ -92,6 +99,7 @@ def main() -> None:
                 (folder / f"{seed}.html").write_text(generated(1 + seed % 20, seed))
         if not (paths := sorted(folder.glob("*.html"))):
             sys.exit(f"{folder} has no .html files.")
+        paths = random.Random(0).sample(paths, min(len(paths), MOST_PAGES))
         time_a_form(paths)
         growth(Path(scratch))
         inspect_rate(paths)
