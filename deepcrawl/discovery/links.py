@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import parse_qsl, unquote_plus, urldefrag, urlsplit
 
 from deepcrawl.lexicon import Phrases, phrases
@@ -20,6 +21,7 @@ _PAGE_SUFFIX = re.compile(
     r"(?:^|/)[^./]*$|\.(?:[sxp]?html?|php\d?|aspx?|jsp|jsf|cfm|cgi|pl|do|action)$"
 )
 _FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
+_NAMES_PAGE = re.compile(r"(?:@|%40)?(?:page|p|view|action|do|mod\w*|template|title|route)=[^\d&]+")
 _ROUTE = ("/", "!")  # fragments that name a page of a single-page application
 _ACTING_ATTRIBUTES = ("data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete")
 _MAX_WAITING = 5000
@@ -43,12 +45,14 @@ class Frontier:
         self._seen: set[str] = set()
         self._families: Counter[str] = Counter()
         self._folders: Counter[str] = Counter()
+        self._views: Counter[str] = Counter()
 
     def visited(self, url: str) -> bool:
         """Note a page; whether it had been noted before."""
         known = (key := _canonical(url)) in self._seen
         self._seen.add(key)
         self._waiting.pop(key, None)
+        self._views[_page_of(url)] += not known
         return known
 
     def add(self, document: Document, depth: int) -> None:
@@ -66,7 +70,7 @@ class Frontier:
         open_links = [
             (key, link)
             for key, link in self._waiting.items()
-            if link.score >= at_least
+            if self._score_now(link) >= at_least
             and (last_resort or not link.last_resort)
             and self._families[_family(link.url)] < _PER_FAMILY * (1 + (link.score >= LIKELY))
         ]
@@ -80,7 +84,11 @@ class Frontier:
 
     def _priority(self, link: Link) -> float:
         spread = 0.2 * self._folders[_folder(link.url)]
-        return link.score - 0.5 * link.depth - spread - 10 * link.last_resort
+        return self._score_now(link) - 0.5 * link.depth - spread - 10 * link.last_resort
+
+    def _score_now(self, link: Link) -> float:
+        """Each view of one page (its history, a sort, a print version) promises less."""
+        return link.score - 1.5 * self._views[_page_of(link.url)]
 
     def _links(self, document: Document, depth: int) -> Iterator[Link]:
         for element in document.root.iter("a", "area", "frame", "iframe"):
@@ -102,6 +110,7 @@ class Frontier:
                 continue
             # Many parameters mean one state of a list: a sort, a filter, a page.
             score = self._score(text, address) + 2 * framed - 0.9 * parts.query.count("=")
+            score += 0.8 * _is_in_menu(element)
             trading = phrases("links", "trading").within(said)
             if trading and (parts.query or re.search(r"\d", path)) and not _is_search(said):
                 continue
@@ -130,6 +139,16 @@ def _words(element: Element) -> str:
     return caption(element) or " ".join(filter(None, (*names, *images)))
 
 
+def _is_in_menu(element: Element) -> bool:
+    return any(
+        around.tag in ("nav", "menu")
+        or phrases("links", "menus").within(
+            " ".join(around.get(n, "") for n in ("id", "class", "role"))
+        )
+        for around in islice(element.iterancestors(), 4)
+    )
+
+
 def _acts(element: Element, said: str) -> bool:
     return (
         phrases("links", "writing").within(said)
@@ -148,9 +167,14 @@ def _family(url: str) -> str:
     parts = urlsplit(url)
     names = sorted({name for name, _ in parse_qsl(parts.query, keep_blank_values=True)})
     path = re.sub(r"[^/]*\d[^/]*", "#", parts.path + parts.fragment)
-    # One short word as the only value names a page: index.php?page=search
-    page = parts.query if re.fullmatch(r"(?:page|p|view|action|do|mod\w*)=\D+", parts.query) else ""
-    return f"{parts.netloc}{path}?{page or names}"
+    return f"{parts.netloc}{path}?{parts.query if _NAMES_PAGE.fullmatch(parts.query) else names}"
+
+
+def _page_of(url: str) -> str:
+    """Some sites have one script for all their pages, and choose among them by a word."""
+    parts = urlsplit(url)
+    named = [pair for pair in parts.query.split("&") if _NAMES_PAGE.fullmatch(pair)]
+    return f"{parts.netloc}{parts.path}?{named}#{parts.fragment}"
 
 
 def _folder(url: str) -> str:

@@ -31,7 +31,7 @@ from deepcrawl.runtime import Runtime
 from deepcrawl.schema.model import Form
 
 # How many pages are read in all, by what has been found so far.
-_PAGES_WITH_NO_SEARCH, _PAGES_WITH_A_BOX, _PAGES_WITH_A_FORM, _LIKELY_PAGES = 80, 24, 12, 40
+_PAGES_WITH_NO_SEARCH, _PAGES_WITH_A_BOX, _PAGES_WITH_A_FORM, _LIKELY_PAGES = 80, 24, 16, 36
 _AT_ONCE = 4
 _TRIES = 4
 _TEXT_KEPT = 20_000

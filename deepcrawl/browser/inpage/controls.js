@@ -89,6 +89,8 @@ async function click(path) {
   if (isDisabled(element)) return { complaint: "the button stays disabled" };
   const complaint = element.type === "submit" && !element.formNoValidate ? complaintOf(element.form) : "";
   press(element);
+  // Chromium runs such a link in a later task, and sends the form that it submits later still.
+  if (element.closest('a[href^="javascript:" i]')) for (let n = 0; n < 15 && !leaving; n++) await pause(10);
   return { complaint };
 }
 
