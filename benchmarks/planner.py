@@ -17,7 +17,7 @@ from benchmarks.simulation.schemas import Maker, capped_site, random_site
 from benchmarks.simulation.site import Crawl, Site
 from deepcrawl.probing.model import Status
 
-SITES_OF_SIZE = {1_000: 40, 10_000: 40, 100_000: 20, 1_000_000: 5}
+SITES_OF_SIZE = {1_000: 40, 10_000: 40, 100_000: 20, 1_000_000: 3}
 SYNTAXES: dict[str, dict[str, Any]] = {
     "single words": {},
     "or, not": {"mode": "any word"},

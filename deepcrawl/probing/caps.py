@@ -103,7 +103,8 @@ class Gauge:
             fit = await self._doubt(replace(region, marks=Marks.of(walk.query)), walk)
         if fit is Fit.WHOLE:
             self.aim.fitted(self._size(walk))
-            if all(walk is not other for _, other in self._wholes):
+            large = len(self._wholes) < _SAMPLES or len(walk.ids) > len(self._wholes[-1][1].ids)
+            if large and all(walk is not other for _, other in self._wholes):
                 self._wholes.append((replace(region, tallies=(), hunts=()), walk))
                 self._wholes.sort(key=lambda whole: -len(whole[1].ids))
                 del self._wholes[_SAMPLES:]
