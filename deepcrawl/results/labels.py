@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deepcrawl.results.parts import CELL, FIELD, LABEL, TEXT, Part
 from deepcrawl.results.text import HEADINGS, hint_set, words_of
@@ -60,6 +60,21 @@ class Labels:
     def cut(self, raw: str) -> list[str]:
         """The text in pieces, such that each label and each separator is one."""
         return self._cuts.split(raw) if self._cuts else [raw]
+
+    def cut_all(self, texts: list[Any]) -> tuple[int, ...]:
+        """Replace each text by its pieces. Gives the place and the number of those of each cut."""
+        if self._cuts is None:
+            return ()
+        # Most texts hold nothing to cut at, which is far quicker to see than to search for.
+        marked = [
+            at for at, t in enumerate(texts) if t and (":" in t or "|" in t or not t.isascii())
+        ]
+        cuts: tuple[int, ...] = ()
+        for at in reversed(marked):
+            if len(pieces := self._cuts.split(texts[at])) > 1:
+                texts[at : at + 1] = pieces
+                cuts += (at, len(pieces))
+        return cuts
 
     def mark(self, part: Part) -> Part:
         """The part with each label and its value wrapped in a FIELD."""

@@ -6,7 +6,7 @@ A plan lists, for each column, the positions of its texts or elements in the rec
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from string import ascii_letters, digits
 from typing import Any, NamedTuple
@@ -34,6 +34,7 @@ class _Flat(NamedTuple):
     key: tuple[object, ...]
 
 
+_Attributes = Sequence[tuple[Any, Any]]
 _Step = Callable[[_Flat, Cells, Document], None]
 
 
@@ -55,6 +56,7 @@ class Cutter:
         self._plans: dict[tuple[object, ...], Plan] = {}
         self._vocabulary: set[str] = set()
         self._plain_starts = set(ascii_letters + digits)  # no label or heading starts with these
+        self._plain_ends = set(digits)  # or ends with these
         self._note_words(labels.known)
         self._signs: dict[str | None, str] = {}
         # Whole cells under headings are cut alike whatever their classes.
@@ -79,6 +81,7 @@ class Cutter:
     def _note_words(self, words: Collection[str]) -> None:
         self._vocabulary.update(words)
         self._plain_starts -= {word[:1] for word in words}
+        self._plain_ends -= {word[-1:] for word in words}
         self._plans.clear()
 
     def _flatten(self, record: Record) -> _Flat:
@@ -89,19 +92,16 @@ class Cutter:
         texts: list[Any] = [e.text for e in elements]
         texts += [e.tail for e in elements]
         texts.append(record.lead)
-        if self._labels.known:
-            cut = self._labels.cut
-            pieces = [cut(t) if t and not t.isalnum() and not t.isspace() else (t,) for t in texts]
-            texts = [piece for found in pieces for piece in found]
-            counts = tuple(map(len, pieces))
-        else:
-            counts = ()
-        known, sign, plain = self._signs.get, self._sign, self._plain_starts
-        signs = [t and (_DATA if t[0] in plain else known(t) or sign(t)) for t in texts]
+        cuts = self._labels.cut_all(texts)
+        known, sign = self._signs.get, self._sign
+        starts, ends = self._plain_starts, self._plain_ends
+        signs = [
+            t and (_DATA if t[0] in starts or t[-1] in ends else known(t) or sign(t)) for t in texts
+        ]
         mark = _marks if self._reads_classes else _visibility
-        markup = [(e.tag, len(e), mark(e) if e.keys() else None) for e in elements]
+        markup = [(e.tag, len(e), mark(e, a) if (a := e.items()) else None) for e in elements]
         texts.append(" ")
-        return _Flat(elements, texts, (record.headings, counts, *markup, *signs))
+        return _Flat(elements, texts, (record.headings, cuts, *markup, *signs))
 
     def _sign(self, text: str) -> str:
         """What about a text can change the cut: being blank, punctuation or a label."""
@@ -128,17 +128,20 @@ class Cutter:
         return plan
 
 
-def _visibility(element: Element) -> bool | None:
+def _visibility(element: Element, _: _Attributes) -> bool | None:
     return is_hidden(element) or None
 
 
-def _marks(element: Element) -> object:
-    get = element.get
-    names = element.keys()
-    if names == ["class"]:
-        return stable_classes(get("class", ""))
-    if _MARKING.isdisjoint(names):
+def _marks(element: Element, attributes: _Attributes) -> object:
+    if len(attributes) == 1:
+        name, value = attributes[0]
+        if name == "class":
+            return stable_classes(value)
+        if name not in _MARKING:
+            return None
+    elif _MARKING.isdisjoint(element.keys()):
         return None
+    get = element.get
     coloured = "background" in get("style", "")
     return stable_classes(get("class", "")), get("itemprop"), is_hidden(element), coloured
 
