@@ -19,26 +19,31 @@ from deepcrawl.results.controls import (
     target,
     wrappers,
 )
-from deepcrawl.results.cues import LONGEST_CAPTION, cue_weight, is_other_step
+from deepcrawl.results.cues import cue_weight, is_other_step
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
+from deepcrawl.results.placing import (
+    counts_rows,
+    follows_a_list,
+    in_named_pager,
+    is_at_end,
+    is_bare,
+    is_button,
+    stated_position,
+    steps_through_something_else,
+)
 from deepcrawl.results.sizes import larger_page
 from deepcrawl.results.successor import next_in_menu, successors
 from deepcrawl.results.text import (
-    collapse,
     hint_set,
-    hints,
     is_hidden,
-    shown,
-    shown_briefly,
     words_of,
 )
 
 __all__ = ["larger_page", "next_step"]
 
 _ENOUGH = 3.0
-_LONGEST_PAGER = 200
 _SCRIPTED = etree.XPath(
     "(/descendant::*/@onclick | /descendant::*/@role[. = 'button' or . = 'link'])"
     "/parent::*[not(self::a or self::button or self::input)]"
@@ -46,11 +51,6 @@ _SCRIPTED = etree.XPath(
 _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\d+", re.I)
 # Blog software puts this in the head of a front page whether or not that shows a list.
 _FRONT_PAGE_ARCHIVE = re.compile(r"(?:https?://[^/]+)?/?(?:page/2/?|\?paged=2)")
-_POSITION = re.compile(
-    r"\b(?:page|seite|p[aá]gina|sid[ea]|strona) (\d{1,9})"
-    r" ?(?:of|von|sur|de|di|van|av|af|z|/) ?(\d[\d,.]{0,9})",
-    re.I,
-)
 _COMMAND = re.compile(r"[=/?]next(?:_?page)?(?:[&.]|$)", re.I)
 _PARAMETER = re.compile(r"[?&;]([^=&;]+)=([^&;#]+)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?(?:/|%2F|\.)\d\d?(?:/|%2F|\.)\d{4}", re.I)
@@ -64,7 +64,7 @@ def next_step(document: Document) -> Step | None:
         if pager.following is not None:
             scores[pager.following] = _score_number(pager, pager.following, document)
     for link in successors(document):
-        if not (is_other_step(link) or is_hidden(link) or _is_at_end(_stated_position(link))):
+        if not (is_other_step(link) or is_hidden(link) or is_at_end(stated_position(link))):
             scores[link] = max(scores.get(link, 0.0), _ENOUGH)
     ended = any(weight >= 2 and _ends_list(e, numbered) for e, weight in worded.items())
     passed = (target(e, document) or "" for p in numbered if p.marked for e in p.passed)
@@ -118,16 +118,18 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     pager = _pager_around(element, numbered)
     paged = url is not None and _looks_paged(url)
     score = weight + 1.6 * paged + 0.65 * (paged and _only_pages_on(url or "", document.url))
-    position = _stated_position(element)
-    if _is_at_end(position):
+    position = stated_position(element)
+    if is_at_end(position):
         return 0.0
-    if pager or position or _in_named_pager(element, around):
+    if pager or position or in_named_pager(element, around):
         score += 2.0
-    elif not paged and _steps_through_something_else(element, url):
+    elif not paged and steps_through_something_else(element, url):
         return 0.0
-    elif _follows_a_list(element, around):
-        score += 2.2 if _is_button(element) and len(caption(element)) != 1 else 0.5
-    elif _is_button(element) and hint_set("aside_hints").isdisjoint(around):
+    elif follows_a_list(element, around):
+        score += 2.2 if is_button(element) and len(caption(element)) != 1 else 0.5
+    elif url is None and is_bare(element) and not counts_rows(document):
+        return 0.0
+    elif is_button(element) and hint_set("aside_hints").isdisjoint(around):
         score += 0.5
     elif url is None and not _submits_or_calls(element):
         score -= 1.0
@@ -146,57 +148,9 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
     return score
 
 
-def _steps_through_something_else(element: Element, url: str | None) -> bool:
-    """Whether it stands in a site's menu, a sign-up or a slide show."""
-    if url:
-        return not hint_words("menu_hints").isdisjoint(surroundings(element, 3))
-    form = next(element.iterancestors("form"), None)
-    action = "" if form is None else form.get("action", "").partition("?")[0]
-    return not hint_words("errand_hints").isdisjoint(surroundings(element, 6) | words_of(action))
-
-
-def _is_at_end(position: tuple[int, int] | None) -> bool:
-    return position is not None and position[0] >= position[1]
-
-
-def _stated_position(element: Element) -> tuple[int, int] | None:
-    """The numbers of a "Page 2 of 9" beside the control."""
-    outer = wrappers(element)[-1]
-    before = list(islice(outer.itersiblings(preceding=True), 3))[::-1]
-    parent = outer.getparent()
-    said = [parent.text] if parent is not None and len(before) < 3 else []
-    for sibling in (*before, outer, *islice(outer.itersiblings(), 3)):
-        said += [shown_briefly(sibling, LONGEST_CAPTION), sibling.tail]
-    match = _POSITION.search(collapse(" ".join(filter(None, said))))
-    return (int(match[1]), int(re.sub(r"\D", "", match[2]))) if match else None
-
-
-def _follows_a_list(element: Element, around: frozenset[str]) -> bool:
-    if not hint_set("aside_hints").isdisjoint(around):
-        return False
-    outer = wrappers(element)[-1]
-    holder = outer.getparent()
-    if _is_list(outer.getprevious()):
-        return True
-    return holder is not None and len(holder) < 4 and _is_list(holder.getprevious())
-
-
-def _is_list(before: Element | None) -> bool:
-    if before is None or before.tag == "p":
-        return False
-    while 0 < len(before) < 3:
-        before = before[-1]
-    alike = len(before) > 3 and before[1].tag == before[-1].tag != "p"
-    return alike and len(shown(before[1])) > 25
-
-
-def _is_button(element: Element) -> bool:
-    return element.tag in ("button", "input") or element.get("role") == "button"
-
-
 def _score_number(pager: Pager, following: Element, document: Document) -> float:
     url = target(following, document)
-    named = _in_named_pager(following, surroundings(following, 4))
+    named = in_named_pager(following, surroundings(following, 4))
     paged = _looks_paged(url or following.get("href") or following.get("name") or "")
     score = 1.0 + 1.2 * pager.marked + 1.0 * named + 1.0 * paged + 0.9 * (pager.size > 2)
     if url is None and not paged and not _submits_or_calls(following):
@@ -213,17 +167,6 @@ def _submits_or_calls(element: Element) -> bool:
 def _pager_around(element: Element, numbered: list[Pager]) -> Pager | None:
     near = list(islice(element.iterancestors(), 3))
     return next((p for p in numbered if p.box in near or p.box.getparent() in near[:2]), None)
-
-
-def _in_named_pager(element: Element, around: frozenset[str]) -> bool:
-    if not hint_words("pager_hints").isdisjoint(around):
-        return True
-    near = list(islice(element.iterancestors(), 3))
-    if any("pag" in (node.get("aria-label") or "").lower() for node in near):
-        return True
-    named = (n for n in (element, *near[:2]) if "page" in hints(n) and len(hints(n)) < 5)
-    # The wrapper of a whole page has that name too.
-    return any(node is element or shown_briefly(node, _LONGEST_PAGER) for node in named)
 
 
 def _looks_paged(url: str) -> bool:

@@ -224,3 +224,16 @@ def test_larger_page(html, url, step):
 def test_a_link_that_tells_the_session_to_go_on_is_not_self_pointing():
     url = "https://books.example/list?go=next"
     assert chosen(next_step, '<a href="?go=next">Next</a>', url) == "list?go=next"
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<a href="#" class="next">Next</a>',
+        "<form method=post><input type=radio name=dept> Sales <button>Next</button></form>",
+    ],
+)
+def test_a_bare_next_needs_a_list_or_a_count(control):
+    assert next_step(page(f"<p>Welcome.</p><div>{control}</div>")) is None
+    assert next_step(page(f"<p>1-5 of 80</p><div>{control}</div>")) is not None
+    assert next_step(page(f"{TABLE}<div>{control}</div>")) is not None
