@@ -26,7 +26,7 @@ from deepcrawl.items import records_in
 from deepcrawl.report.model import Report
 from deepcrawl.report.terminal import print_closing, show_progress, stderr
 from deepcrawl.runtime import Runtime
-from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.location import DATABASE, DEFAULT_DIR, locate
 from deepcrawl.store.run import Run
 
 
@@ -119,6 +119,7 @@ class DeepcrawlSpider(Spider):
         unpacking = {uri: {"item_processor": records_in, **feed} for uri, feed in feeds.items()}
         settings.set("FEEDS", unpacking, max(settings.getpriority("FEEDS") or 0, 30))
         try:
+            self.store = locate(settings.get(DATABASE), settings.get("DEEPCRAWL_DIR"))
             self.configure(self._arguments, settings)
         except DeepcrawlError as error:
             self.report.errors.append(str(error))

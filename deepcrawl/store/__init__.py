@@ -1,1 +1,1 @@
-"""The record of every run, in SQLite."""
+"""The record of every run, in SQLite or PostgreSQL."""

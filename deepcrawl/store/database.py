@@ -1,67 +1,83 @@
-"""Opening the store."""
+"""Opening the store, in SQLite or PostgreSQL. Nothing else knows which of them it is."""
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, Engine, Table, create_engine, event, func, inspect, select
+from sqlalchemy import Connection, Engine, Table
 from sqlalchemy.exc import DBAPIError
 
-from deepcrawl.errors import StoreError
-from deepcrawl.store.tables import FORMAT_VERSION, formats, metadata
+from deepcrawl.errors import InputError, StoreError
+from deepcrawl.store import formats, postgresql, sqlite
+from deepcrawl.store.location import DEFAULT_DIR, Location
+from deepcrawl.store.sqlite import FILE_NAME
 
-DEFAULT_DIR = ".deepcrawl"
-FILE_NAME = "store.sqlite"
-
-Location = Path
+__all__ = ["DEFAULT_DIR", "FILE_NAME", "Location"]
 
 
 @contextmanager
-def explained(folder: Path) -> Iterator[None]:
+def explained(location: Location) -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        raise StoreError(f"The store in {folder} cannot be used: {error.orig}.") from None
+        if sqlite.is_damage(error.orig):
+            raise formats.damaged(location, str(error.orig)) from None
+        cause = str(error.orig).partition("\n")[0].rstrip(".")
+        raise StoreError(f"The store in {location} cannot be used: {cause}.") from None
     except OSError as error:
-        raise StoreError(f"The store in {folder} cannot be used: {error.strerror}.") from None
+        raise StoreError(f"The store in {location} cannot be used: {error.strerror}.") from None
 
 
-def open_database(folder: Path) -> Engine:
-    """The store in that folder, which is made if there is none."""
-    with explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        address = URL.create("sqlite", database=str(folder / FILE_NAME))
-        engine = create_engine(address, connect_args={"timeout": 60})
-        event.listen(engine, "connect", _tune)
-        with FileLock(folder / "store.lock"), engine.connect() as connection:
-            if not inspect(connection).has_table(formats.name):
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-                connection.exec_driver_sql("BEGIN")
-                metadata.create_all(connection)
-                connection.execute(formats.insert().values(version=FORMAT_VERSION))
-                connection.commit()
-            version = connection.scalar(select(func.max(formats.c.version)))
-    if version != FORMAT_VERSION:
-        raise StoreError(
-            f"The store in {folder} has format {version}, and this deepcrawl reads format "
-            f"{FORMAT_VERSION}. Upgrade deepcrawl, or name another folder with -s DEEPCRAWL_DIR=."
+def open_database(location: Location, *, create: bool = True) -> Engine:
+    """The store, in today's format."""
+    if not create and isinstance(location, Path) and not (location / FILE_NAME).is_file():
+        raise _no_store(location)
+    with explained(location):
+        opening = (
+            sqlite.opening(location) if isinstance(location, Path) else postgresql.opening(location)
         )
-    return engine
+        with opening as connection:
+            if (version := formats.version_of(connection, location)) is not None:
+                formats.migrate(connection, version)
+            elif create:
+                formats.create(connection)
+            else:
+                raise _no_store(location)
+            connection.commit()
+    return connection.engine
 
 
 @contextmanager
-def job_lock(engine: Engine, folder: Location, job: str) -> Iterator[None]:
-    """Held until the process dies, if not less."""
+def snapshot(location: Location) -> Iterator[Connection]:
+    """The store as it is at one moment, even while a crawl writes to it."""
+    engine = open_database(location, create=False)
     try:
-        lock = FileLock(folder / f"job-{job}.lock", timeout=0).acquire()
-    except Timeout:
-        raise StoreError(f"The same crawl is running already, in the store {folder}.") from None
-    with lock:
+        with explained(location), engine.connect() as connection:
+            if isinstance(location, Path):
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def job_lock(engine: Engine, location: Location, job: str) -> Iterator[None]:
+    """Held until the process dies, if not less."""
+    with explained(location), try_lock(engine, location, f"job-{job}") as held:
+        if not held:
+            raise StoreError(f"The same crawl is running already, in the store {location}.")
         yield
+
+
+def try_lock(engine: Engine, location: Location, name: str) -> AbstractContextManager[bool]:
+    """Gives whether the lock was free, and is now held."""
+    if isinstance(location, Path):
+        return sqlite.try_lock(location, name)
+    return postgresql.try_lock(engine, name)
 
 
 def bulk_insert(engine: Engine, table: Table) -> str:
@@ -69,6 +85,5 @@ def bulk_insert(engine: Engine, table: Table) -> str:
     return str(table.insert().compile(engine))
 
 
-def _tune(connection: sqlite3.Connection, _: object) -> None:
-    # With a write-ahead log this loses no commit when the process dies, and never corrupts.
-    connection.execute("PRAGMA synchronous=NORMAL")
+def _no_store(location: Location) -> InputError:
+    return InputError(f"There is no store in {location}. A crawl makes one; --dir names another.")
