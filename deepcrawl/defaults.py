@@ -61,6 +61,10 @@ _COMPONENTS: dict[str, dict[str, Any]] = {
     "FEED_STORAGES": dict.fromkeys(("", "file"), "deepcrawl.feeds.storage.PublishedFile"),
     "FEED_EXPORTERS": FEED_EXPORTERS,
 }
+_CONSOLES = {
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+}
 _CHATTY = ("scrapy", "scrapy-playwright", "asyncio")
 _OURS = SETTINGS_PRIORITIES["addon"]
 
@@ -71,6 +75,10 @@ def apply_defaults(settings: BaseSettings) -> None:
     settings.setdict(_DEFAULTS, _OURS)
     for name, ours in _COMPONENTS.items():
         merge(settings, name, ours)
+    # Scrapy imports a console, with its web server, only to find that it is off.
+    for switch, console in _CONSOLES.items():
+        if not settings.getbool(switch):
+            settings["EXTENSIONS_BASE"].pop(console, None)
     if quiet:
         settings.set("LOG_LEVEL", "INFO", _OURS)
         settings.set("LOG_FORMAT", "%(asctime)s %(levelname)s %(message)s", _OURS)

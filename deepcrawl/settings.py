@@ -1,6 +1,10 @@
 """What is process-wide. Everything else is applied by our spiders, in deepcrawl.defaults."""
 
+import gc
 from importlib.util import find_spec
+
+# Collecting after every 700 objects costs a fifth of the time of imports and of reading rows.
+gc.set_threshold(50_000, 20, 100)
 
 BOT_NAME = "deepcrawl"
 SPIDER_MODULES = ["deepcrawl.spiders"]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 from datetime import timedelta
+from importlib import import_module
 from typing import Any
 
 from scrapy.settings import BaseSettings
@@ -34,9 +36,6 @@ class FormsSpider(DeepcrawlSpider):
         trust_certificates(settings, job.ca, job.sites)
 
     async def crawl(self, dispatcher: Dispatcher) -> None:
-        from deepcrawl.harvest.context import Context
-        from deepcrawl.harvest.crawl import crawl
-
         job, runtime, settings = self.job, Runtime.of(self.crawler), self.settings
         runtime.pool.storage_state = self._login
         sites = job.sites or self._samples()
@@ -46,6 +45,12 @@ class FormsSpider(DeepcrawlSpider):
             self.state_folder, self.name, job.id, job.arguments, job.scope.today, resuming
         )
         self.report.resumable = True
+        if self.run.id == 1 and not job.ca:  # a new store has no recipe that spares the browser
+            runtime.pool.warm_up()
+        await asyncio.to_thread(import_module, "deepcrawl.harvest.crawl")  # while it starts
+        from deepcrawl.harvest.context import Context
+        from deepcrawl.harvest.crawl import crawl
+
         context = Context.of(job, sites, runtime, dispatcher, self.run, self.report)
         await crawl(context, sites, settings.getint("DEEPCRAWL_SITES", 100))
 
