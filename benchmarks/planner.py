@@ -56,7 +56,7 @@ def cost(most_rows: int) -> None:
         )
     to_bound, to_product = zip(*every, strict=True)
     print(
-        f"\nMedian of all: {median(to_bound):.2f} of the bound, {median(to_product):.4f} of the product."
+        f"\nMedians: {median(to_bound):.2f} of the bound, {median(to_product):.4f} of the product."
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(f"Peak memory, the simulated site's included: {peak} MB.")
