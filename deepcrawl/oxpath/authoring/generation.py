@@ -15,7 +15,7 @@ from deepcrawl.oxpath.authoring.learned import Asked, Learned
 from deepcrawl.oxpath.authoring.lists import record_paths
 from deepcrawl.oxpath.authoring.pagers import action_for, next_paths
 from deepcrawl.oxpath.authoring.paths import selected
-from deepcrawl.oxpath.authoring.search import Search
+from deepcrawl.oxpath.authoring.search import Search, declining
 from deepcrawl.oxpath.authoring.spelling import assembled, identifier, loading, paging
 from deepcrawl.oxpath.evaluation.comments import parse_with_comments
 from deepcrawl.oxpath.evaluation.view import View
@@ -44,8 +44,12 @@ class Generator:
         self._doubts: list[str] = []
 
     def generate(self) -> Generated:
-        (shown,) = self._fetched([loading(self._learned.recipe.url)], [{}], browser="always")
-        search = Search(self._learned, View(parse_with_comments(shown["html"], shown["url"])))
+        opening = [loading(self._learned.recipe.url)]
+        form_page = self._rendered(opening)
+        if refusal := declining(form_page):
+            opening += refusal
+            form_page = self._rendered(opening)
+        search = Search(self._learned, opening, form_page)
         step, walks = self._paged(search)
         pages = [page for walk in walks for page in walk]
         # A list that grows shows its earlier records again, so only its last state is read.
@@ -65,7 +69,10 @@ class Generator:
         rows = [search.row(query) for query in queries]
         step, walks = None, self._walks(search.lines, rows)
         if not any(page.records for walk in walks for page in walk):
-            raise DeepcrawlError("The stored searches show no record now. Crawl the site again.")
+            raise DeepcrawlError(
+                "These steps reach no record with the stored queries. If the site has changed, "
+                f"crawl it again; else finish them by hand.\n{assembled(search.lines)}"
+            )
         seen: list[ExamplePage] = []
         for _ in range(_MOST_ROUNDS):
             seen += [page for walk in walks for page in walk]
@@ -116,6 +123,10 @@ class Generator:
             elif wrong or name in stored:
                 self._doubts.append(f"'{name}' is left out: no path to it was found")
         return predicates
+
+    def _rendered(self, steps: list[str]) -> View:
+        (page,) = self._fetched(steps, [{}], browser="always")
+        return View(parse_with_comments(page["html"], page["url"]))
 
     def _walks(self, steps: list[str], rows: list[dict[str, str]]) -> list[list[ExamplePage]]:
         numbered = [{**row, "example number": str(number)} for number, row in enumerate(rows)]

@@ -20,7 +20,7 @@ from deepcrawl.results.text import shown
 
 FIELDS = ("input", "select", "textarea", "button")
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
-_GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx?|ng|svelte)-|__\w{5}$")
+_GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css-|sc-|jsx?-|ng-|svelte-|_r_)|__\w{5}$")
 _TELLING = ("name", "rel", "itemprop", "data-testid", "aria-current", "data-label", "headers")
 _DESCRIBING = ("aria-label", "placeholder", "title", "alt", "role", "type", "action")
 _LABELS = ("label", "dt", "th", "b", "strong")

@@ -5,22 +5,27 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from deepcrawl.errors import InputError
-from deepcrawl.lexicon import fold
+from deepcrawl.lexicon import fold, phrases
 from deepcrawl.navigation.actions import Click, Enter
 from deepcrawl.oxpath.authoring.learned import Asked, Learned
 from deepcrawl.oxpath.authoring.paths import is_quotable, unique_paths
-from deepcrawl.oxpath.authoring.spelling import identifier, loading
+from deepcrawl.oxpath.authoring.spelling import identifier, paging
 from deepcrawl.oxpath.evaluation.view import View
 from deepcrawl.oxpath.language.printer import quoted
 from deepcrawl.probing.describe import shown
 from deepcrawl.probing.words import title
+from deepcrawl.results.controls import caption
 from deepcrawl.results.document import Element
+from deepcrawl.results.text import shown_briefly
 from deepcrawl.schema.model import Control, Field, Role
 from deepcrawl.submission.filling import sending
 
 Chosen = tuple[str, ...]
+
+_LONGEST_BANNER = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +36,9 @@ class _Setting:
 
 
 class Search:
-    def __init__(self, learned: Learned, page: View) -> None:
-        """`page` shows the form."""
+    def __init__(self, learned: Learned, opening: list[str], page: View) -> None:
+        """The steps of `opening` lead to `page`, which shows the form."""
+        self._opening = opening
         self._learned = learned
         self._form = learned.recipe.form
         self._page = page
@@ -45,7 +51,7 @@ class Search:
 
     @property
     def lines(self) -> list[str]:
-        lines, opened = [loading(self._learned.recipe.url)], {""}
+        lines, opened = list(self._opening), {""}
         for setting in self._settings:
             field = setting.field
             steps = [*self._setting_to(field, setting.first)] if setting.first is not None else []
@@ -106,15 +112,41 @@ class Search:
     def _typing(self, field: Field, value: str) -> str:
         is_set = field.control in (Control.RADIO, Control.CHECKBOX)
         xpath = (is_set and field.options[0].xpath) or field.xpath
-        return self._step(xpath, value + " [pick]" * (field.key in self._learned.picked))
+        box = self._element(xpath)
+        if field.key in self._learned.picked:
+            value += " [pick]"
+        elif box is not None and box.tag == "input" and box.get("role") == "combobox":
+            value += " [blur]"
+        return self._step(xpath, value)
 
     def _step(self, xpath: str, action: str) -> str:
+        if (element := self._element(xpath)) is not None:
+            xpath = unique_paths(element, self._page)[0].path
+        return f"{xpath}/{{{action} /}}"
+
+    def _element(self, xpath: str) -> Element | None:
+        """None if it appears only as the form is filled."""
         if " >> " in xpath:
             raise InputError("The form is inside a shadow root, where no XPath reaches.")
         found = self._page.document.root.xpath(xpath)
-        if isinstance(found, list) and found and isinstance(found[0], Element):
-            xpath = unique_paths(found[0], self._page)[0].path
-        return f"{xpath}/{{{action} /}}"  # else it appears only as the form is filled
+        return (
+            found[0]
+            if isinstance(found, list) and found and isinstance(found[0], Element)
+            else None
+        )
+
+
+def declining(page: View) -> list[str]:
+    """The step that refuses a consent banner if it shows, as the `forms` spider does."""
+    for button in page.document.root.iter("button", "a", "input"):
+        text, around = caption(button), islice(button.iterancestors(), 5)
+        banners = (
+            shown_briefly(e, _LONGEST_BANNER) for e in around if e.tag not in ("body", "html")
+        )
+        is_refusal = len(text) <= 50 and phrases("widgets", "decline").within(text)
+        if is_refusal and any(map(phrases("widgets", "consent").within, banners)):
+            return [paging(unique_paths(button, page)[0].path, "click", "{0,1}[last()]")]
+    return []
 
 
 def _text(field: Field, chosen: Chosen) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from deepcrawl.errors import UnfillableError
@@ -69,7 +70,7 @@ def deeds_for(action: tree.Action, element: Element) -> Sequence[Deed]:
                 raise UnfillableError(f"this <{element.tag}> has no option number {digits}")
             return (Choose(place, (_value(options[int(digits)]),)),)
         case tree.Literal(text):
-            return _filling(element, text, action.options.pick)
+            return _filling(element, text, action.options)
         case "check" | "uncheck":
             return (Check(place, what == "check"),)
         case "pressenter" | "submit":
@@ -88,7 +89,7 @@ def deeds_for(action: tree.Action, element: Element) -> Sequence[Deed]:
     return (Click(place),)
 
 
-def _filling(element: Element, text: str, pick: bool) -> Sequence[Deed]:
+def _filling(element: Element, text: str, options: tree.Options) -> Sequence[Deed]:
     place, kind = place_of(element), kind_of(element)
     if kind == "select":
         choices = {option: (shown(option), _value(option)) for option in element.iter("option")}
@@ -98,9 +99,11 @@ def _filling(element: Element, text: str, pick: bool) -> Sequence[Deed]:
         return _ticking(element, text)
     editable = element.get("contenteditable") not in (None, "false")
     is_slider = element.get("role") in ("slider", "spinbutton")
-    if pick or kind in _SET_AT_ONCE or is_slider or element.get("readonly") is not None:
+    is_left = options.pick or options.blur
+    if is_left or kind in _SET_AT_ONCE or is_slider or element.get("readonly") is not None:
         entered = (Enter(place),) * text.endswith("\n")
-        return (Fill(place, text.removesuffix("\n"), pick), *entered)
+        day = text if re.fullmatch(r"\d{4}-\d\d-\d\d", text) else None  # for a calendar
+        return (Fill(place, text.removesuffix("\n"), options.pick, day), *entered)
     if kind in TYPED_INTO or editable:
         entered = (Enter(place),) * (text.endswith("\n") and kind != "textarea")
         return (Typing(place, text.removesuffix("\n") if entered else text), *entered)

@@ -186,9 +186,9 @@ class _Builder(Transformer[Token, Any]):
     def option(self, word: Token, *value: Token) -> dict[str, Any]:
         if word == "wait" and value:
             return {"wait": _count(value[-1])}
-        if word in ("noback", "pick") and not value:
+        if word in ("noback", "pick", "blur") and not value:
             return {str(word): True}
-        raise WrapperError("expected wait=SECONDS, noback or pick", _at(word))
+        raise WrapperError("expected wait=SECONDS, noback, pick or blur", _at(word))
 
     def predicate(self, bracket: Token, condition: tree.Expression) -> tree.Predicate:
         return tree.Predicate(condition, bracket == "[?", at=_at(bracket))

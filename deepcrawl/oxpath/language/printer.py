@@ -111,7 +111,7 @@ def _has_selector(step: tree.Step) -> bool:
 
 def _options(options: tree.Options) -> str:
     words = [f"wait={options.wait}"] * bool(options.wait)
-    words += ["noback"] * options.noback + ["pick"] * options.pick
+    words += [flag for flag in ("noback", "pick", "blur") if getattr(options, flag)]
     return f"[{', '.join(words)}]" if words else ""
 
 

@@ -78,6 +78,7 @@ class Options(Node):
     wait: str = ""  # seconds
     noback: bool = False
     pick: bool = False
+    blur: bool = False
 
 
 @dataclass(frozen=True, slots=True)
