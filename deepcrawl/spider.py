@@ -130,11 +130,13 @@ class DeepcrawlSpider(Spider):
         try:
             self.cleanup.close()
             if self.run:
-                self.run.end(report.state)
+                self.run.end(report.state, report.as_json())
                 self._publisher.settle()
             if self.summary_path and self.run:
                 self.summary_path.parent.mkdir(parents=True, exist_ok=True)
-                text = json.dumps(report.as_json(), indent=2, ensure_ascii=False)
+                text = json.dumps(
+                    report.as_json() | {"run": self.run.id}, indent=2, ensure_ascii=False
+                )
                 self.summary_path.write_text(f"{text}\n", encoding="utf-8")
         except (DeepcrawlError, OSError) as error:
             report.errors.append(str(error))

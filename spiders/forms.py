@@ -41,9 +41,7 @@ class FormsSpider(DeepcrawlSpider):
         sites = job.sites or self._samples()
         hours = 0 if job.fresh else settings.getfloat("DEEPCRAWL_RESUME_HOURS", 12)
         resuming = Resuming(timedelta(hours=hours), settings.get("DEEPCRAWL_SLOT"))
-        self.run = Run(
-            self.state_folder, self.name, job.id, job.arguments, job.scope.today, resuming
-        )
+        self.run = Run(self.store, self.name, job.id, job.arguments, job.scope.today, resuming)
         self.report.resumable = True
         if self.run.id == 1 and not job.ca:  # a new store has no recipe that spares the browser
             runtime.pool.warm_up()

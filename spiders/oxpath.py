@@ -35,7 +35,7 @@ class OXPathSpider(DeepcrawlSpider):
         job, runtime = self.job, Runtime.of(self.crawler)
         runtime.pool.storage_state = self._login
         arguments = {"wrapper": job.wrapper.source.name, "sites": str(job.sites[0])}
-        self.run = Run(self.state_folder, self.name, job.id, arguments, date.today())
+        self.run = Run(self.store, self.name, job.id, arguments, date.today())
         journey = Journey(runtime, self.state_folder / "pages", job.browser, job.allowed)
         # A row keeps its tab while it waits for earlier ones. With a login, all share one session.
         at_once = 1 if self._login else self.settings.getint("DEEPCRAWL_BROWSER_TABS", 4)

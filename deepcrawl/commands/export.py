@@ -8,16 +8,18 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 import orjson
 
+from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.feeds.tabular import FORMATS, Table, check_format, write_table
-from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
-from deepcrawl.store.reading import StoredRun, reading, stored_records, stored_runs
+from deepcrawl.store.reading import StoredRun, stored_records, stored_runs
 
 _FORMATS = ("jsonl", *FORMATS)
 _ALIASES = {"jl": "jsonl", "jsonlines": "jsonl", "ndjson": "jsonl"}
@@ -34,32 +36,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", help=f"{', '.join(_FORMATS)}; default: by the file's ending, or jsonl")
     add("--run", type=int, metavar="N", help="default: the latest run that has records")
+    add("--all", action="store_true", help="that run of every job, as workers make one a site")
     add("--history", action="store_true", help="every version of each record of the run's job")
     add("--list", action="store_true", help="list the stored runs, and write no records")
-    add("--dir", type=Path, default=Path(DEFAULT_DIR), help="the crawl's DEEPCRAWL_DIR")
-    add(
-        "-s",
-        dest="dir",
-        type=_setting,
-        metavar="DEEPCRAWL_DIR=DIR",
-        help="the same as --dir",
-        default=argparse.SUPPRESS,
-    )
+    add_store_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     output = None if args.output in (None, Path("-")) else args.output
     name = _format(args.format, output)
-    with reading(args.dir.expanduser()) as store:
+    with reading(store_of(args)) as store:
         runs = stored_runs(store)
         if args.list:
             print(*map(_described, runs), sep="\n")
             return 0
-        chosen = _chosen(runs, args.run)
-        records = stored_records(store, chosen.id)
+        chosen = _chosen(runs, args.run, args.all)
+        records = chain.from_iterable(stored_records(store, each.id) for each in chosen)
         if args.history:
             store.rollback()  # the history is brought up to date, which writes
-            records = History(store, chosen.job).records()
+            records = chain.from_iterable(History(store, each.job).records() for each in chosen)
         try:
             with _published(output) as file:
                 _write(records, name, file)
@@ -70,18 +65,12 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(
                 f"{output or 'The export'} cannot be written: {error.strerror}."
             ) from None
-    unfinished = "" if chosen.state == "finished" else f", which is not finished ({chosen.state})"
     place = f" to {output}" if output else ""
-    what = "the history" if args.history else _count(chosen)
-    print(f"Wrote {what}{place} from run {chosen.id}{unfinished}.", file=sys.stderr)
+    for each in chosen:
+        unfinished = "" if each.state == "finished" else f", which is not finished ({each.state})"
+        what = "the history" if args.history else _count(each)
+        print(f"Wrote {what}{place} from run {each.id}{unfinished}.", file=sys.stderr)
     return 0
-
-
-def _setting(text: str) -> Path:
-    name, _, value = text.partition("=")
-    if name != "DEEPCRAWL_DIR" or not value:
-        raise argparse.ArgumentTypeError("the only setting is DEEPCRAWL_DIR=DIR")
-    return Path(value)
 
 
 def _format(given: str | None, output: Path | None) -> str:
@@ -100,10 +89,14 @@ def _format(given: str | None, output: Path | None) -> str:
     return name
 
 
-def _chosen(runs: list[StoredRun], wanted: int | None) -> StoredRun:
+def _chosen(runs: list[StoredRun], wanted: int | None, every_job: bool) -> list[StoredRun]:
+    if every_job and wanted is not None:
+        raise InputError("--all and --run cannot go together.")
+    if every_job and (latest := {stored.job: stored for stored in runs if stored.records}):
+        return list(latest.values())
     for stored in reversed(runs):
         if stored.id == wanted or (wanted is None and stored.records):
-            return stored
+            return [stored]
     if wanted is None:
         raise InputError("No run in the store has records.")
     raise InputError(f"The store has no run {wanted}. `deepcrawl export --list` shows its runs.")

@@ -50,7 +50,7 @@ def open_database(location: Location, *, create: bool = True) -> Engine:
 
 
 @contextmanager
-def snapshot(location: Location) -> Iterator[Connection]:
+def reading(location: Location) -> Iterator[Connection]:
     """The store as it is at one moment, even while a crawl writes to it."""
     engine = open_database(location, create=False)
     try:

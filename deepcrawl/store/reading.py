@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import orjson
 from sqlalchemy import Connection, func, select
 
-from deepcrawl.errors import InputError
 from deepcrawl.items import NewRecord, RecordBatch, steady_names
 from deepcrawl.results.model import Column
 from deepcrawl.results.values import Typer
 from deepcrawl.store import tables
-from deepcrawl.store.database import FILE_NAME, explained, open_database
 
 _RECORDS_AT_ONCE = 2000
 
@@ -31,20 +27,6 @@ class StoredRun:
     started: str
     state: str
     records: int
-
-
-@contextmanager
-def reading(folder: Path) -> Iterator[Connection]:
-    """The store as it is at one moment, even while a crawl writes to it."""
-    if not (folder / FILE_NAME).is_file():
-        raise InputError(f"There is no store in {folder}. A crawl makes one; --dir names another.")
-    engine = open_database(folder)
-    try:
-        with explained(folder), engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            yield connection
-    finally:
-        engine.dispose()
 
 
 def stored_runs(connection: Connection) -> list[StoredRun]:

@@ -131,10 +131,10 @@ class Run:
             cells: Row = orjson.loads(connection.execute(wanted).scalar_one())
         return cells
 
-    def end(self, state: str) -> None:
+    def end(self, state: str, summary: Any = None) -> None:
         ended = tables.runs.update().where(tables.runs.c.id == self.id)
         with self._held, self.transaction() as connection:
-            connection.execute(ended.values(ended=now(), state=state))
+            connection.execute(ended.values(ended=now(), state=state, summary=summary))
 
     @contextmanager
     def second_connection(self) -> Iterator[Connection]:

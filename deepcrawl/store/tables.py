@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sqlalchemy import JSON, Boolean, Column, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Integer, MetaData, Table, Text
 
 FORMAT_VERSION = 1
 
@@ -27,6 +27,7 @@ runs = Table(
     Column("ended", Text),
     Column("state", Text, nullable=False),  # running, finished, failed or interrupted
     Column("slot", Text),  # the scheduled time that it runs for
+    Column("summary", JSON(none_as_null=True)),  # as in the summary file
     Column("in_history", Boolean, nullable=False, default=False),
 )
 
@@ -74,7 +75,7 @@ pages = _in_run(
     Column("at", Text, nullable=False),
     Column("answer", Text, nullable=False),
     Column("message", Text, nullable=False),
-    Column("total", Integer),
+    Column("total", BigInteger),
     Column("exact", Boolean),
     Column("capped", Boolean, nullable=False),
     Column("next", Text),  # the next page's address; "" for a step that has none

@@ -14,8 +14,7 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.probing.model import Ending, Values
 from deepcrawl.recipe import Recipe
 from deepcrawl.store import tables
-from deepcrawl.store.database import FILE_NAME
-from deepcrawl.store.reading import reading
+from deepcrawl.store.database import FILE_NAME, reading
 
 _ACCESS = ("allow", "ca", "login")
 
