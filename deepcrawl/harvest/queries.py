@@ -75,10 +75,11 @@ class Queries:
         run, label = self._context.run, shown(self._form, query.values)
         terms = [t for key, texts in query.values if key in self._typed for t in texts if t]
         stored = self._remains.take(query)
+        marks = query.occasion, query.category
         number = (
             stored.number
             if stored
-            else run.start_query(self._report.id, query.values, label, query.again)
+            else run.start_query(self._report.id, query.values, label, query.again, marks)
         )
         turn = next(self._ledger.turns)
         self._first_turn = self._first_turn or turn

@@ -13,7 +13,8 @@ from deepcrawl.navigation.page import Page
 from deepcrawl.navigation.policy import OUTAGES
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.results.document import Document
-from deepcrawl.results.model import Answer, Listing
+from deepcrawl.results.model import Answer, Listing, Step
+from deepcrawl.results.paging import next_step
 from deepcrawl.results.reader import ResultReader
 
 _BY_STATUS = {400: Answer.REJECTED, 401: Answer.LOGIN, 422: Answer.REJECTED}
@@ -44,6 +45,9 @@ class Reading:
                 self.reader = ResultReader(profile=self._profile)
             self._inherited = []
         return self.reader.read(page.document, terms)
+
+    def next_step(self, document: Document) -> Step | None:
+        return next_step(document)
 
     def try_out(self, document: Document) -> Listing:
         return self._scratch().read(document)

@@ -27,6 +27,7 @@ class PageEntry:
     listing: Listing
     next: str | None
     payload: bool = False
+    archive: str | None = None
 
 
 def now() -> str:
@@ -97,9 +98,17 @@ class Run:
     def write_lookup(self, form: str, asked: str, offers: Any) -> None:
         self._put(tables.lookups, {"form": form, "asked": asked}, offers=offers)
 
-    def start_query(self, form: str, values: Any, shown: Mapping[str, str], again: int = 0) -> int:
+    def start_query(
+        self,
+        form: str,
+        values: Any,
+        shown: Mapping[str, str],
+        again: int = 0,
+        marks: Any = ((), ()),
+    ) -> int:
         number = next(self._query_numbers)
-        self._add(tables.queries, number=number, form=form, values=values, shown=shown, again=again)
+        asked = {"values": values, "shown": shown, "again": again, "marks": marks}
+        self._add(tables.queries, number=number, form=form, at=now(), **asked)
         return number
 
     def end_query(self, number: int, ending: str, detail: str) -> None:
@@ -112,7 +121,7 @@ class Run:
         said = (listing.answer.value, listing.message, *total, listing.capped)
         place = (run, number, page.query, page.position, page.url, page.at)
         rows: dict[Table, list[tuple[Any, ...]]] = {
-            tables.pages: [(*place, *said, page.next, page.payload)],
+            tables.pages: [(*place, *said, page.next, page.payload, page.archive)],
             tables.records: [
                 (run, record, name, content, number, _json(cells), raw and _json(raw))
                 for record, name, content, cells, raw in new

@@ -46,6 +46,7 @@ forms = _in_run(
     Column("recipe", JSON(none_as_null=True)),  # the form, its key, columns and templates
     Column("summary", JSON(none_as_null=True)),  # as in the summary file
     Column("ran_to_end", Boolean, nullable=False, default=False),  # no fault, no budget
+    Column("wanted", JSON(none_as_null=True)),  # the user's rows of values, with their fields
 )
 
 lookups = _in_run(
@@ -62,6 +63,8 @@ queries = _in_run(
     Column("values", JSON, nullable=False),  # by field key, as the planner gave them
     Column("shown", JSON, nullable=False),  # by label, as in _source
     Column("again", Integer, nullable=False),  # how often the same values were asked before
+    Column("marks", JSON, nullable=False),  # its occasion and category, which tell rows apart
+    Column("at", Text, nullable=False),
     Column("ending", Text),
     Column("detail", Text),
 )
@@ -80,6 +83,7 @@ pages = _in_run(
     Column("capped", Boolean, nullable=False),
     Column("next", Text),  # the next page's address; "" for a step that has none
     Column("payload", Boolean, nullable=False),  # that address is of a script's data, not a page
+    Column("archive", Text),  # its entry in the run's archive
 )
 
 records = _in_run(
@@ -97,6 +101,27 @@ sightings = _in_run(
     Column("page", Integer, primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("record", Integer, nullable=False),
+)
+
+# Written ahead of the record's page, so that a page in flight loses none of them.
+details = _in_run(
+    "details",
+    Column("id", Text, primary_key=True),
+    Column("content", Text, primary_key=True),  # with the id, that of the row that was opened
+    Column("fields", Text, nullable=False),  # a JSON object
+    Column("source", Text, nullable=False),  # a JSON object, to add to _source
+    Column("missing", Text, nullable=False),  # why not all of them could be had
+)
+
+# The documents in the folder of files, from any run.
+files = Table(
+    "files",
+    metadata,
+    Column("origin", Text, primary_key=True),  # a hash of where the site offers it
+    Column("path", Text, nullable=False),  # in the folder
+    Column("url", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("sha256", Text, nullable=False),
 )
 
 # Every version of every record of a job. It outlasts the runs that it was made from.
