@@ -84,12 +84,13 @@ def _tree(schema: Schema, fields: Mapping[Slot, Field]) -> Group:
 
 def _title(schema: Schema, caption: str) -> str:
     interface, own = schema.interface, schema.title
+    before = [text for text in interface.context if not text.text.startswith("(")]
     titles = [
         own.text
         if own and (own.heading or "search" in vocabulary("kinds").within(own.text))
         else "",
         interface.form.title if interface.form else "",
-        *(text.text for text in interface.context[-1:] if text.heading),
+        *(text.text for text in before[-1:] if text.heading),
         ", ".join(filter(None, (tidy(slot.label_text) for slot in schema.slots[:3]))),
         caption,
         interface.page.title,

@@ -47,6 +47,7 @@ def test_role_of_a_list(form_browser, select, label, name, options, role):
         (choice("Size", "size", "Any", 30, 40, 50, 60), Role.FILTER),
         (choice("Currency", "currency", "All", "USD", "EUR"), Role.FILTER),
         (choice("Currency", "currency", "USD", "EUR"), Role.LAYOUT),
+        (choice("Or", "add_clause", "Owner", "Status"), Role.UNRELATED),
         (box("Target title", "page"), Role.FILTER),
         ("Limit <input name=limit value=50>", Role.PAGE_SIZE),
     ],
