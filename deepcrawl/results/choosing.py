@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, log1p
 from typing import NamedTuple
 
 from deepcrawl.results.counts import count_in
@@ -24,6 +24,7 @@ _FOR_MORE_RECORDS = 1.8  # less than the best region, for one that includes it
 _STALE = 6.0  # taken from a list that the blank form showed just so
 _MOST_LINES = 20_000
 _SHORTLIST = 15
+_PASSAGE = 120  # characters
 
 
 class Reading(NamedTuple):
@@ -86,7 +87,7 @@ class Chooser:
             return best.region if _improves(best, scores, present) else None
         around = Surroundings(document, _members(best.region), self.usual_lines)
         unchanged = best in stale or self._may_be_furniture(best)
-        if unchanged and (around.notices or present.experienced):
+        if unchanged and (around.notices or present.experienced or _is_prose(best)):
             return None
         return best.region if best.score > self._needed(best, around, present) else None
 
@@ -111,6 +112,12 @@ class Chooser:
         if self._furniture and best.looks_like_records and not lone:
             return 0.0 if present.experienced and not best.region.sheet else _WHEN_NEW
         return 0.0 if best.region.header else _ON_ANY_PAGE
+
+
+def _is_prose(best: Ranked) -> bool:
+    """Long passages with few links, as in a page's help."""
+    long = best.features["size"] > log1p(_PASSAGE)
+    return long and not best.is_supported and not best.looks_like_records
 
 
 def _is_new_list(best: Ranked) -> bool:

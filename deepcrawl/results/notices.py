@@ -62,6 +62,8 @@ def meaning(line: str) -> Answer | None:
     if not 3 < len(line) <= _LONGEST:
         return None
     words = fold(line)
+    if _pattern("advice").match(words):
+        return None
     return next((answer for answer in _ORDER if _pattern(answer.value).search(words)), None)
 
 
@@ -70,6 +72,8 @@ def tells_of_cap(line: str) -> bool:
     if len(line) > _LONGEST:
         return False
     words = fold(line)
+    if _pattern("advice").match(words):
+        return False
     return bool(_pattern("capped").search(words) or _pattern("too_many").search(words))
 
 

@@ -10,6 +10,7 @@ from deepcrawl.results.text import hint_set
 
 IN_ORDER = 16  # records at the start of a sample that follow each other on the page
 _ELLIPSIS = re.compile(r"(?:\.\.\.|…)\s*\w")
+_RANKING = re.compile(rf"\b(?:{'|'.join(sorted(hint_set('volatile_names')))}) ?: ?\d", re.I)
 _PLACE_NAMES = ("number", "no", "nr", "row", "pos", "position", "s_no", "sr_no")
 
 
@@ -20,6 +21,10 @@ def is_volatile(name: str, labelled: bool, texts: list[str], rows: int) -> bool:
         return True
     if fmean(len(text) > 50 and _ELLIPSIS.search(text) is not None for text in texts) > 0.3:
         return True
+    if fmean(_RANKING.search(text) is not None for text in texts) > 0.8:
+        return True
+    if not labelled and len(texts) == rows > 2:  # a title that starts with its place in the list
+        return _count_up([text.partition(" ")[0] for text in texts])
     return (not labelled or name in _PLACE_NAMES) and len(texts) == rows and _count_up(texts)
 
 

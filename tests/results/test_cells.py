@@ -230,3 +230,10 @@ def test_a_title_with_each_word_in_a_span_is_one_text():
     spans = [row | {"spans": "".join(f"<span>{w} </span>" for w in row["words"])} for row in rows]
     listing = read(cards("<p>{spans}</p>", spans))
     assert all(" ".join(a["words"]) in b.values() for a, b in zip(rows, listing.rows, strict=True))
+
+
+def test_a_line_that_holds_a_place_or_a_score_is_volatile():
+    hit = '<dt>{at}. <a href="{link}">{title}</a> <small>rank: <b>{id}</b></small><dd>{author}'
+    listing = read(f"<dl>{each(hit, [b | {'at': at} for at, b in enumerate(BOOKS, 1)])}</dl>")
+    steady = {listing.rows[0][c.name] for c in listing.columns if not (c.volatile or c.link)}
+    assert steady == {BOOKS[0]["title"], BOOKS[0]["author"]}

@@ -40,6 +40,8 @@ def reader(request):
         ("<p>Ничего не найдено</p>", Answer.NONE),
         ("<p>No flights on this date. Please choose another.</p>", Answer.NONE),
         ("<p>Sorry, nothing matched</p>", Answer.NONE),
+        ("<p>No matches.</p><p>If you get too many results, add a word.</p>", Answer.NONE),
+        ("<p>No search words specified</p>", Answer.REJECTED),
         (table(""), Answer.NONE),
         (table("<tr><td colspan=4>No data available in table"), Answer.NONE),
         (table("<tr><td>No records found<td><td><td>"), Answer.NONE),
@@ -340,3 +342,10 @@ def test_teasers_on_a_page_for_something_else_are_no_records(title, rows):
     )
     document.root.find("head/title").text = title
     assert len(ResultReader().read(document).rows) == rows
+
+
+def test_the_forms_own_help_is_no_result():
+    passage = "<h3>{title}</h3><p>{blurb} <code>{author}</code> {blurb}</p><p>{blurb}</p>"
+    reader = ResultReader()
+    reader.observe_blank(page(each(passage, BOOKS)))
+    assert reader.read(page(each(passage, BOOKS))).rows == []
