@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Any
 
 from playwright.async_api import Browser, Error, Playwright, async_playwright
@@ -40,8 +40,9 @@ class BrowserPool:
         self._leases: dict[Tab, int] = {}
 
     @asynccontextmanager
-    async def lease(self, site: Site) -> AsyncIterator[Tab]:
-        async with self._free:
+    async def lease(self, site: Site, *, extra: bool = False) -> AsyncIterator[Tab]:
+        """An `extra` tab is not waited for: those who hold the others may be waiting for it."""
+        async with nullcontext() if extra else self._free:
             tab = await self._take(site)
             try:
                 yield tab

@@ -13,7 +13,7 @@ from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
 from deepcrawl.navigation.actions import Action, Click, Load, Scroll
 from deepcrawl.navigation.page import BrowserPage
 from deepcrawl.results.model import Answer, Listing, Step
-from deepcrawl.results.paging import larger_page, next_step
+from deepcrawl.results.paging import larger_page
 from deepcrawl.submission.exchange import Exchange
 
 _MAX_LOOKS = 40
@@ -65,7 +65,7 @@ class BrowserResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        return next_step(self.page.document) if self.listing.rows else None
+        return self.walk.reading.next_step(self.page.document) if self.listing.rows else None
 
     @property
     def has_next(self) -> bool:

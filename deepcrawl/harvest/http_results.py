@@ -18,7 +18,7 @@ from deepcrawl.navigation.actions import Click
 from deepcrawl.navigation.lookahead import urls_after
 from deepcrawl.navigation.page import HttpPage
 from deepcrawl.results.model import Answer, Listing, Step
-from deepcrawl.results.paging import larger_page, next_step
+from deepcrawl.results.paging import larger_page
 from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.native import request_on_click
 
@@ -30,7 +30,7 @@ class HttpResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        return next_step(self.page.document) if self.listing.rows else None
+        return self.walk.reading.next_step(self.page.document) if self.listing.rows else None
 
     @property
     def has_next(self) -> bool:

@@ -39,9 +39,9 @@ class PayloadResults(Results):
         super().__init__(walk, url, decoded.listing, decoded.raw)
         self.status = payload.exchange.status
         self._backend = backend
-        self._visit = visit
+        self.visit = visit
         self._message = message
-        self._payload = payload
+        self.payload = payload
         self._rows_before = walk.rows
 
     @cached_property
@@ -51,7 +51,7 @@ class PayloadResults(Results):
             return None
         if total and total.exact and self._rows_before + len(self.listing.rows) == total.count:
             return None
-        return continuation.after(self._message, self._payload.exchange.text, self._payload.rows)
+        return continuation.after(self._message, self.payload.exchange.text, self.payload.rows)
 
     @property
     def has_next(self) -> bool:
@@ -71,8 +71,8 @@ class PayloadResults(Results):
         if enlarging := self._is_long() and not self.walk.resized:
             self.walk.resized = True
         else:
-            ahead = chain([self._next], continuation.ahead(self._next, self._payload.rows))
-            self.walk.fetch_ahead(self._visit, (message.sent() for message in ahead))
+            ahead = chain([self._next], continuation.ahead(self._next, self.payload.rows))
+            self.walk.fetch_ahead(self.visit, (message.sent() for message in ahead))
         following = await self._fetch(self._next)
         if following.listing.rows:
             return await following._enlarged_from_here() if enlarging else following
@@ -86,12 +86,12 @@ class PayloadResults(Results):
         return pages >= _LONG_LIST
 
     async def _fetch(self, message: Message) -> PayloadResults:
-        return await self._backend.fetch(self.walk, self._visit, self.url, message)
+        return await self._backend.fetch(self.walk, self.visit, self.url, message)
 
     async def _enlarged_from_here(self) -> PayloadResults:
         """More rows that start with this page's, if the script's request says how many it wants."""
         sizes = self._backend.larger_sizes
-        for size in [size for size in sizes if size >= 2 * self._payload.rows]:
+        for size in [size for size in sizes if size >= 2 * self.payload.rows]:
             with suppress(FetchError):
                 if larger := await self._of_size(size):
                     return larger
@@ -99,14 +99,14 @@ class PayloadResults(Results):
         return self
 
     async def _of_size(self, size: int) -> PayloadResults | None:
-        continuation, rows = self._backend.continuation, self._payload.rows
+        continuation, rows = self._backend.continuation, self.payload.rows
         assert continuation and self._message
         resized = continuation.resized(self._message, rows, self._rows_before, size)
         if resized is None:
             return None
         message, skip = resized
         larger = await self._fetch(message)
-        if rows < (given := larger._payload.rows) < size:  # the site's limit, so ask for just that
+        if rows < (given := larger.payload.rows) < size:  # the site's limit, so ask for just that
             return await self._of_size(given)
         rest = larger.listing.rows[skip:]
         shared = min(rows, len(rest))

@@ -83,6 +83,10 @@ class Searcher:
         """How many pages of one query may be in flight."""
         return self._per_host if self._per_host > 1 else 0
 
+    def keep_to_browser(self) -> None:
+        """From now on, every walk shows its pages in the browser."""
+        self._least_caution = Caution.BROWSER_ONLY
+
     async def look_up(self, lookup: Lookup) -> Options:
         with suppress(BrowserError):
             return await self._look_up(lookup)

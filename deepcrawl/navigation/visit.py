@@ -67,9 +67,10 @@ class Visit(AsyncExitStack):
     async def _send(self, sent: Sent, *, fresh: bool = False) -> Exchange:
         return await self._runtime.fetcher.send(self.site, sent, self.jar, fresh=fresh)
 
-    async def tab(self) -> Tab:
+    async def tab(self, *, extra: bool = False) -> Tab:
         if self._tab is None:
-            tab = await self._lease.enter_async_context(self._runtime.pool.lease(self.site))
+            lease = self._runtime.pool.lease(self.site, extra=extra)
+            tab = await self._lease.enter_async_context(lease)
             self._tab = tab
             if cookies := self.cookies:
                 async with tab.watched():

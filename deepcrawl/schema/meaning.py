@@ -24,7 +24,9 @@ def concepts_of(form: Form, profile: Profile) -> dict[str, str]:
     headings = dict(_headings(form.tree, ""))
     found = {}
     for field in form.fields:
-        if field.role is Role.FILTER:
+        if field.concept in profile.concepts:
+            found[field.key] = field.concept
+        elif field.role is Role.FILTER:
             heading = headings.get(field.key, "")
             scores = {name: _score(field, heading, c) for name, c in profile.concepts.items()}
             best = max(scores, key=scores.__getitem__, default=None)

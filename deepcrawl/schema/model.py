@@ -87,6 +87,7 @@ class Field:
     hint: str = ""  # other words that say what it is for: a heading, a tooltip, a first option
     date_format: str = ""  # as the page writes it: "mm/dd/yyyy", "TT.MM.JJJJ"
     widget: bool = False  # made with ARIA roles: it is worked by clicks, and sends nothing itself
+    concept: str = ""  # what the user says that it asks for
     opener: str = ""  # the XPath of what to click to see it, if it is in a closed panel or tab
     box: tuple[int, int, int, int] | None = field(default=None, compare=False)  # for drawing
     label_box: tuple[int, int, int, int] | None = field(default=None, compare=False)
