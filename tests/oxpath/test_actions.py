@@ -198,6 +198,12 @@ CASES = {
     "a page that grows": on(
         GROWING, "/(//li[last()]/{mouseover /})*/.:<n=count(//li)>", values("2", "3", "4", name="n")
     ),
+    "a page that grows beside a clock": on(
+        GROWING
+        + "<b></b><script>onmouseover = () => document.querySelector('b').textContent = Date.now()</script>",
+        "/(//li[last()]/{mouseover /})*[last()]//li",
+        values(*"1234"),
+    ),
     "pages inside a record": everywhere(
         LIST, "/.:<all>[./(//a/{click /})*{0,2}//li:<n=string(.)>]", [{"n": ["1", "2", "3"]}]
     ),
@@ -260,6 +266,14 @@ CASES = {
         },
         "//button/{click /}//h1",
         values("Form"),
+    ),
+    "a link whose script posts a form": on(
+        {
+            "/": '<form action="/e" method="post"></form><a href="javascript:document.forms[0].submit()">2</a>',
+            "/e": echo,
+        },
+        "//a/{click /}//h1",
+        values("POST "),
     ),
     "a new tab": everywhere(
         {**ROWS, "/": ROWS["/"].replace("<a ", '<a target="_blank" ')},

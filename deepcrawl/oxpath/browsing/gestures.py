@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 from playwright.async_api import Frame, Locator
 
-from deepcrawl.oxpath.language.checks import KEY_EVENTS
+from deepcrawl.oxpath.language.checks import HOVERS, KEY_EVENTS
 
 _TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _SELECT_ALL = """box => {
   box.focus();
   if (box.select) box.select(); else getSelection().selectAllChildren(box);
 }"""
-_HOVERS = ("mouseover", "mouseenter", "mousemove", "wheel")
 _WHEEL_PIXELS = 800
 
 
@@ -52,7 +51,7 @@ class Event(_OnElement):
 
     async def _with_mouse(self, element: Locator) -> bool:
         """The real pointer also brings :hover styles and scrolling."""
-        if self.name not in (*_HOVERS, "dblclick") or not await element.is_visible():
+        if self.name not in (*HOVERS, "dblclick") or not await element.is_visible():
             return False
         await element.evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
         await element.page.mouse.move(-1, -1)  # else it may be over the element already

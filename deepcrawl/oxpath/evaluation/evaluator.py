@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncGenerator, Hashable
@@ -18,9 +19,12 @@ from deepcrawl.oxpath.evaluation.functions import HOST
 from deepcrawl.oxpath.evaluation.misses import Misses
 from deepcrawl.oxpath.evaluation.output import Extraction, Output, holding
 from deepcrawl.oxpath.evaluation.view import ROOT, View, XNode, is_element, place_of, string_value
-from deepcrawl.oxpath.language.checks import NOT_TEXT
+from deepcrawl.oxpath.language import tree
+from deepcrawl.oxpath.language.checks import HOVERS, NOT_TEXT
 
 Contexts = AsyncGenerator[Context, None]
+
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +143,7 @@ class Evaluator(ABC):
             node = context.node
             place = place_of(node) if is_element(node) else node and str(node)
             return _Repetition(
-                context, count, hash((context.view.mark, place, min(count, star.least)))
+                context, count, hash((_progress(star, context), place, min(count, star.least)))
             )
 
         async def following(last: _Repetition) -> _Repetition | None:
@@ -232,6 +236,17 @@ class Evaluator(ABC):
             for name, plan in compound.paths.items()
         }
         return compound.plain(at.view, at.node, **reached, **ranks)
+
+
+def _progress(star: ops.Repeat, at: Context) -> Hashable:
+    """Equal for two repetitions that got no further."""
+    match star.body:
+        # This drives an endless list, which a clock elsewhere on the page must not keep going.
+        case ops.Select(find=find), ops.Act(tree.Action(what)) if what in HOVERS:
+            hovered = tuple(string_value(node, at.view) for node in find(at.view, at.node))
+            words = _DIGITS.sub("", string_value(ROOT, at.view))
+            return hovered, words, sum(1 for _ in at.view.document.root.iter())
+    return at.view.mark
 
 
 def _release(held: list[Extraction]) -> None:

@@ -16,10 +16,8 @@ MOST_LOWER_BOUND = 10_000
 NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 CLICKS = ("click", "nextclick", "clkwithchange")
-MOUSE_EVENTS = (
-    *("dblclick", "rightclick", "mousedown", "mouseup"),
-    *("mouseover", "mouseenter", "mousemove", "mouseout", "wheel"),
-)
+HOVERS = ("mouseover", "mouseenter", "mousemove", "wheel")
+MOUSE_EVENTS = (*HOVERS, "dblclick", "rightclick", "mousedown", "mouseup", "mouseout")
 KEY_EVENTS = ("keydown", "keypress", "keyup")
 KEYWORDS = (
     *CLICKS,
