@@ -7,6 +7,7 @@ import asyncio
 import json
 import os
 import sys
+from contextlib import aclosing
 from pathlib import Path
 
 from deepcrawl.errors import InputError
@@ -49,9 +50,11 @@ def _check_target(target: Path) -> None:
 async def _inspect_all(args: argparse.Namespace) -> tuple[list[Inspection], bool]:
     models = load_models(args.models) if args.models else default_models()
     kept, failed = [], False
-    async with Inspector(models=models, domain=args.domain, chromium=args.chromium) as inspector:
-        for page in args.pages:
-            found = await inspector.inspect(page, screenshot=bool(args.html))
+    async with (
+        Inspector(models=models, domain=args.domain, chromium=args.chromium) as inspector,
+        aclosing(inspector.inspect_all(args.pages, screenshot=bool(args.html))) as inspections,
+    ):
+        async for found in inspections:
             failed |= found.error is not None
             if args.json:
                 print(json.dumps(page_json(found)), flush=True)

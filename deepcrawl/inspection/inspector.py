@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -26,6 +28,7 @@ from deepcrawl.schema.forms import understand
 from deepcrawl.schema.model import Form
 
 _SECONDS_A_PAGE = 60
+_FILES_AT_ONCE = 3
 _MOST_FRAMES = 20
 _WIDEST_SCREENSHOT, _TALLEST_SCREENSHOT = 2400, 16_000
 _URL = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
@@ -45,7 +48,7 @@ class Inspection:
 
 
 class Inspector:
-    """Inspects many pages, one at a time, with one browser. Use it with `async with`."""
+    """Inspects many pages with one browser. Use it with `async with`."""
 
     def __init__(
         self,
@@ -77,6 +80,22 @@ class Inspector:
         except TimeoutError:
             cause = f"{page} was not read within {_SECONDS_A_PAGE} s."
         return Inspection(str(page), error=cause)
+
+    async def inspect_all(
+        self, pages: Sequence[str | Path], *, screenshot: bool = False
+    ) -> AsyncGenerator[Inspection, None]:
+        """In order. The browser renders the next files while one is read; URLs take turns."""
+        has_urls = any(isinstance(page, str) and _is_url(page) for page in pages)
+        starting = (asyncio.create_task(self.inspect(p, screenshot=screenshot)) for p in pages)
+        running = deque(islice(starting, 1 if has_urls else _FILES_AT_ONCE))
+        try:
+            while running:
+                yield await running.popleft()
+                running.extend(islice(starting, 1))
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
 
     async def _inspect(self, page: str | Path, screenshot: bool) -> Inspection:
         found = Inspection(str(page))

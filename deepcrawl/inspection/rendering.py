@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -49,7 +50,8 @@ class Renderer(AsyncExitStack):
         self._playwright: Playwright | None = None
         self._online: Browser | None = None
         self._offline: Browser | None = None
-        self._file_page: Page | None = None
+        self._launching = asyncio.Lock()
+        self._idle_pages: list[Page] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,19 +66,23 @@ class Renderer(AsyncExitStack):
     async def url(self, url: str) -> AsyncIterator[Page]:
         from deepcrawl.browser.standalone import open_url
 
-        self._online = self._online or await self._launch()
+        async with self._launching:
+            self._online = self._online or await self._launch()
         async with open_url(self._online, url) as page:
             yield page
 
     @asynccontextmanager
     async def saved(self, saved: SavedPage) -> AsyncIterator[Page]:
         """The markup with scripts off. Styles and images saved beside it are loaded."""
-        if not self._offline or not self._offline.is_connected():
-            self._offline, self._file_page = await self._launch(_NO_NETWORK), None
-        page = self._file_page or await self._offline.new_page(
-            java_script_enabled=False, offline=True, viewport={"width": 1280, "height": 900}
-        )
-        self._file_page = None
+        async with self._launching:
+            if not self._offline or not self._offline.is_connected():
+                self._offline, self._idle_pages = await self._launch(_NO_NETWORK), []
+        if self._idle_pages:
+            page = self._idle_pages.pop()
+        else:
+            page = await self._offline.new_page(
+                java_script_enabled=False, offline=True, viewport={"width": 1280, "height": 900}
+            )
         try:
             # Writing into the folder's own page gives relative links their base, with no reload.
             if page.url != (base := f"{saved.url.rpartition('/')[0]}/"):
@@ -84,7 +90,7 @@ class Renderer(AsyncExitStack):
             html = _REFRESH.sub(r"\1x-refresh", saved.html)
             await page.set_content(html, timeout=_LOAD_TIMEOUT_MS)
             yield page
-            self._file_page = page
+            self._idle_pages.append(page)
         finally:
-            if not self._file_page:
+            if page not in self._idle_pages:
                 await page.close()
