@@ -91,7 +91,7 @@ class History:
         return wanted.where(_versions.job == self.job, _versions.state == "current")
 
     def _take_in(self, run: int) -> None:
-        self._update([{"name": version.id, "state": "gone"} for version in self.gone(run)])
+        self._update([{"name": version.id, "state": "gone"} for version in self.gone(run)], run)
         for batch in batches(self.connection, run):
             seen = {
                 "last_seen": batch.source["at"],
@@ -110,15 +110,15 @@ class History:
                 own = {"id": record.id, "state": "current", "language": batch.language}
                 added.append({**first, **own, **held, **seen})
             self._update(same)
-            self._update(replaced)
+            self._update(replaced, run)
             if added:
                 self.connection.execute(tables.versions.insert(), added)
 
-    def _update(self, rows: Sequence[dict[str, str]]) -> None:
+    def _update(self, rows: Sequence[dict[str, str]], ended_by: int | None = None) -> None:
         own = _versions.job == self.job, _versions.id == bindparam("name")
         if rows:
             current = tables.versions.update().where(*own, _versions.state == "current")
-            self.connection.execute(current, rows)
+            self.connection.execute(current.values(ended_by=ended_by), rows)
 
 
 def _old_values(version: Row[Any], cells: Cells, batch: RecordBatch) -> Cells:

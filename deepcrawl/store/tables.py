@@ -132,6 +132,7 @@ versions = Table(
     Column("id", Text, primary_key=True),
     Column("first_run", Integer, primary_key=True),
     Column("state", Text, nullable=False),  # current, replaced or gone
+    Column("ended_by", Integer),  # the run that replaced it, or found it gone
     Column("first_seen", Text, nullable=False),
     Column("last_seen", Text, nullable=False),
     Column("content", Text, nullable=False),
