@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -117,3 +117,18 @@ class Report:
             "resumed": self.resumed,
             "records": self.records,
         }
+
+
+def problems_in(summary: Mapping[str, Any], *, failed: bool) -> list[str]:
+    """What a person has to hear of a run. Partial forms count only in one that failed."""
+    return [
+        *summary["errors"],
+        *["the crawl was interrupted"] * summary["interrupted"],
+        *(f"{site['url']}: {site['reason']}" for site in summary["failed_sites"]),
+        *(
+            f"{form['url']} is {form['status']}: {form['reason']}"
+            for form in summary["forms"]
+            if failed and form["status"] != Status.COMPLETE
+        ),
+        *summary["alerts"],
+    ]
