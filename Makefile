@@ -8,6 +8,7 @@ demo: setup
 	@echo; echo "The first records of flights.jsonl:"; head -n 3 flights.jsonl
 
 test: setup .venv/.dev tests/scripted/node_modules/.package-lock.json
+	sh scripts/get_servers.sh
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

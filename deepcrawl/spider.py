@@ -148,4 +148,6 @@ class DeepcrawlSpider(Spider):
             stats.set_value(f"deepcrawl/form/{form.id}/records", form.records)
         if report.failed:
             stats.set_value("finish_reason_error", True)
+        if self.settings.get(DATABASE) and not self.settings.getdict("FEEDS"):
+            report.exports.clear()  # a worker's records are where they were meant to go
         print_closing(report, stderr())

@@ -1,0 +1,41 @@
+"""deepcrawl enqueue: put sites on the workers' queue."""
+
+from __future__ import annotations
+
+import argparse
+
+from deepcrawl.navigation.site import Site
+from deepcrawl.report.terminal import plain, stderr
+from deepcrawl.workers.orders import Receipt, orders_for
+from deepcrawl.workers.queue import TASK, add_queue_option, opened_queue, pair
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-a",
+        dest="arguments",
+        type=pair,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="an argument of the forms spider, such as seeds=FILE",
+    )
+    add_queue_option(parser)
+    parser.add_argument("--wait", action="store_true", help="until every site has been crawled")
+
+
+def run(args: argparse.Namespace) -> int:
+    orders, console, failed = orders_for(dict(args.arguments)), stderr(), False
+    with opened_queue(args.queue) as app:
+        # Celery logs `argsrepr`, and an address may hold a password.
+        sent = [app.send_task(TASK, [order], argsrepr="(order)") for order in orders]
+        console.print(f"Queued {len(sent):,} site{'s' * (len(sent) != 1)}.")
+        for order, result in zip(orders, sent, strict=True) if args.wait else ():
+            receipt = result.get(propagate=False)
+            if isinstance(receipt, BaseException):
+                receipt = Receipt(state="failed", records=0, problems=[repr(receipt)])
+            failed |= receipt["state"] == "failed"
+            said = [f"{receipt['state']}, {receipt['records']:,} records", *receipt["problems"]]
+            site = Site.parse(order["arguments"]["url"])
+            console.print(plain(f"{site}: {'; '.join(said)}"), soft_wrap=True)
+    return int(failed)

@@ -1,0 +1,1 @@
+"""Sites taken from a queue by workers on many machines."""
