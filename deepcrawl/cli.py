@@ -13,11 +13,15 @@ from deepcrawl.errors import DeepcrawlError
 COMMANDS = {
     "check": "parse an OXPath wrapper, fetching nothing",
     "demo": "serve the bundled sample sites",
+    "enqueue": "put sites on the workers' queue",
     "export": "write the records of a stored run as JSONL, CSV, XLSX or Parquet",
     "inspect": "show the forms, records and next link of pages, submitting nothing",
     "login": "log in to a site in a visible browser, and save the session for -a login=",
     "record": "make an OXPath wrapper by working a site in a browser",
+    "report": "write one HTML page about the stored runs",
+    "schedule": "run the crawls of a TOML file at their times",
     "train": "fit the models that understand forms to your own labelled pages",
+    "worker": "crawl sites from a queue into PostgreSQL, beside other workers",
     "wrapper": "print what the forms spider learned about a site as an OXPath wrapper",
 }
 _USAGE = """\

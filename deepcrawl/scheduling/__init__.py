@@ -1,0 +1,1 @@
+"""Crawls that run at set times."""

@@ -1,0 +1,66 @@
+"""What a schedule remembers of one job: how far it has got, and each run's log and outcome."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    job: str
+    slot: str
+    status: int  # the crawl's exit status
+    run: int | None  # in the store
+    records: int
+    published: bool
+    export: str | None
+    log: str
+    problems: list[str]
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder.absolute()
+        self._mark = folder / "handled"
+
+    def handled(self) -> datetime | None:
+        """The time up to which every slot has been run or passed over."""
+        try:
+            return datetime.fromisoformat(self._mark.read_text().strip()).astimezone(UTC)
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def mark_handled(self, time: datetime) -> None:
+        _replace(self._mark, time.isoformat())
+
+    def file(self, slot: datetime, ending: str) -> Path:
+        return self.folder / f"{slot:%Y-%m-%dT%H%M%SZ}.{ending}"
+
+    def write(self, slot: datetime, outcome: Outcome) -> None:
+        _replace(self.file(slot, "outcome.json"), json.dumps(asdict(outcome), indent=2))
+
+    def prune(self, keep: int) -> None:
+        """Failures do not count, so that a run of them pushes out no good export."""
+        files = sorted(self.folder.glob("*.outcome.json"))
+        outcomes = {file: Outcome(**json.loads(file.read_text())) for file in files}
+        good = [file for file in files if outcomes[file].published]
+        kept = {outcomes[file].export for file in good[-keep:]}
+        for file in good[:-keep]:
+            if (export := outcomes[file].export) and export not in kept:
+                Path(re.sub(r":\w+$", "", export)).unlink(missing_ok=True)  # less its ":format"
+        if len(good) >= keep:
+            oldest_kept = good[-keep].name.partition(".")[0]
+            for file in self.folder.glob("*Z.*"):
+                if file.name < oldest_kept:
+                    file.unlink()
+
+
+def _replace(path: Path, text: str) -> None:
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)
