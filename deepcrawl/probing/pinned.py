@@ -43,7 +43,10 @@ class Pinned:
 
     def _update(self) -> None:
         placed = {row for _, row in self._places} if self._varied else set()
-        self.ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST else set()))
+        ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST else set()))
+        # A row that was wrongly taken for pinned is counted, but says nothing of the others.
+        self.counted &= ids >= self.ids
+        self.ids = ids
 
     @property
     def undecided(self) -> bool:

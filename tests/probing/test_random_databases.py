@@ -38,6 +38,7 @@ def test_every_random_database_is_emptied_and_judged_truly():
         pytest.param(1814, id="pinned rows in a shifting order"),
         pytest.param(2128, id="a checkbox that adds nothing to the first small answers"),
         pytest.param(4410, id="a total that is met by counting pinned rows"),
+        pytest.param(7784, id="a row that looks pinned at first"),
     ],
 )
 def test_rare_mixtures_are_judged_truly(seed):
