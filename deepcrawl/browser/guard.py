@@ -35,6 +35,7 @@ class Permit:
     decorated: bool = False  # images and fonts are loaded
     acting: bool = False  # we are working a control, so the page may post a form
     instructed: bool = False  # a wrapper names what is done, so it may write
+    search_path: str | None = None  # of the form that is being worked, which only reads
     refusals: list[DeepcrawlError] = field(default_factory=list)
     turned_back: DeepcrawlError | None = None  # the refusal of the tab's own navigation
     stand_in: Callable[[Sent], str | None] | None = None  # answers a script in the site's place
@@ -197,6 +198,7 @@ def _refuse_writes(permit: Permit, kind: str, sent: Sent) -> None:
     path, reads = urlsplit(sent.url).path, sent.method in ("GET", "HEAD", "OPTIONS")
     unasked = not permit.acting and kind == "Document"
     named = phrases("links", "writing_paths").within(path)
+    named &= path != permit.search_path and not phrases("links", "reading_paths").within(path)
     if (
         (named and not phrases("links", "search").within(path) and not (reads and unasked))
         or (not reads and (sent.method != "POST" or unasked))

@@ -50,7 +50,8 @@ class BrowserPool:
                 tab.broken = True  # it may be in the middle of anything
                 raise
             finally:
-                tab.permit.stand_in, tab.permit.instructed = None, False
+                tab.permit.stand_in = tab.permit.search_path = None
+                tab.permit.instructed = False
                 self._leases[tab] = self._leases.get(tab, 0) + 1
                 if tab.broken or self._leases[tab] >= _LEASES_PER_TAB:
                     await self._discard(tab)

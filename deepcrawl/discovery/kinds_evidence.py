@@ -137,7 +137,7 @@ def _structure(slots: list[Slot], dom: Dom) -> Iterator[str]:
     if typed == len(slots) == 1 and any(map(_says_find, (slots[0].label_text, slots[0].names))):
         yield "a box to search in"
     filters = [slot for slot in slots if slot.role is Role.FILTER]
-    if filters and all(dom.closest(slot.element, {"thead"}) >= 0 for slot in filters):
+    if filters and all(_heads_a_column(slot, dom) for slot in filters):
         yield "filters over columns"
     phrases = (s.label_text for s in slots if not s.is_tick_box and len(words(s.label_text)) > 2)
     if any("shows" in opening(phrase) for phrase in phrases):
@@ -165,6 +165,11 @@ def _structure(slots: list[Slot], dom: Dom) -> Iterator[str]:
         "lookups" in vocabulary("kinds").equal(" ".join(words(s.names)[1:][-1:])) for s in slots
     ):
         yield "a comparison in a name"
+
+
+def _heads_a_column(slot: Slot, dom: Dom) -> bool:
+    around = (dom.elements[number] for number in dom.lineage(slot.element))
+    return any(each.tag == "thead" or each.role == "columnheader" for each in around)
 
 
 def _says_find(label: str) -> bool:

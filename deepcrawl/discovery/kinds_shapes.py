@@ -37,6 +37,7 @@ _SHAPES = (
         _CONTACT | {"an unknown caption"},
     ),
     _Shape("it has a search box", {"a box to search in"}, _POST),
+    _Shape("it has a search box", {"input: search", "no button"}, _POST | _CONTACT),
     _Shape("it sorts a list", {"only an order", "no button"}, set()),
     _Shape("it filters the table around it", {"filters over columns", "no button"}, _POST),
     _Shape("it filters the table below it", {"a table follows", "plainly GET"}, _AN_ENTRY),

@@ -106,7 +106,11 @@ class Frontier:
             address = unquote_plus(f"{parts.path} {parts.query} {parts.fragment}")
             text = _words(element)
             said = f"{text} {address}"
-            if _acts(element, said) or phrases("links", "downloads").within(address):
+            # "Search purchase orders" names what is searched, not what is done.
+            searches = _is_search(" ".join(text.split()[:1])) and not parts.query
+            if _acts(element, text.split()[0] if searches else said):
+                continue
+            if phrases("links", "downloads").within(address):
                 continue
             # Many parameters mean one state of a list: a sort, a filter, a page.
             score = self._score(text, address) + 2 * framed - 0.9 * parts.query.count("=")

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from hashlib import blake2b
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from deepcrawl.lexicon import phrases
-from deepcrawl.navigation.urls import without_secrets
+from deepcrawl.navigation.urls import looks_random, without_secrets
 from deepcrawl.results.document import Document, Element
 from deepcrawl.schema.model import Control, Form, Kind, Role
 
 _NO_INPUT = frozenset({"hidden", "submit", "button", "image", "reset"})
-_PLAIN_WORD = re.compile(r"[A-Za-z_ .-]{1,30}|\d{1,3}")
+_SHORT_VALUE = re.compile(r"(?!\d{4}-\d\d-)[\w .:-]{1,40}")  # and no date
 _SHELL_TEXT = 400
 
 
@@ -82,33 +83,52 @@ def _shape(form: Form) -> tuple[str, ...]:
 
 
 def _settings(form: Form) -> tuple[tuple[str, str], ...]:
-    return tuple(sorted(pair for pair in form.hidden if is_setting(*pair)))
+    return _choosing(form.hidden, form.action, form.method)
+
+
+def _choosing(
+    hidden: Iterable[tuple[str, str]], action: str, method: str
+) -> tuple[tuple[str, str], ...]:
+    """A POST keeps its action's query: index.php?module=permits."""
+    own = parse_qsl(urlsplit(action).query) if method.upper() == "POST" else ()
+    return tuple(sorted(pair for pair in (*hidden, *own) if is_setting(*pair)))
 
 
 def is_setting(name: str, value: str) -> bool:
     """Whether a hidden value chooses what is searched: a word, not a token or an address."""
     return bool(
-        _PLAIN_WORD.fullmatch(value)
-        and (len(value) < 12 or value.islower())
+        _SHORT_VALUE.fullmatch(value)
+        and not looks_random(value)
         and not phrases("links", "context").within(name)
         and not re.search("token|csrf|nonce|^__", name, re.IGNORECASE)
     )
 
 
-def signatures(document: Document) -> set[tuple[str, ...]]:
-    """One for each group of controls in the HTML. A page with no new one need not be rendered."""
+def signatures(document: Document, likely: bool) -> set[tuple[str, ...]]:
+    """One for each group of controls in the HTML. A page with no new one need not be rendered.
+
+    `likely` says that the page was reached by a link to a search.
+    """
     groups: dict[Element | None, list[str]] = {}
     for control in document.root.iter("input", "select", "textarea"):
         if (control.get("type") or "").lower() not in _NO_INPUT:
             form = next(control.iterancestors("form"), None)
             groups.setdefault(form, []).append(control.get("name") or control.get("id") or "")
-    return {(_action(document, form), *sorted(set(names))) for form, names in groups.items()}
+    # A lone box often carries the name of the page that shows it, which chooses nothing.
+    return {
+        (_action(document, form, likely or len(names) > 1), *sorted(set(names)))
+        for form, names in groups.items()
+    }
 
 
-def _action(document: Document, form: Element | None) -> str:
+def _action(document: Document, form: Element | None, with_settings: bool) -> str:
     if form is None or form.find(".//input[@type='password']") is not None:
         return ""
-    return path_of(document.absolute(form.get("action") or document.url))
+    action = document.absolute(form.get("action") or document.url)
+    inputs = (i for i in form.iter("input") if (i.get("type") or "").lower() == "hidden")
+    hidden = ((i.get("name", ""), i.get("value", "")) for i in inputs)
+    settings = _choosing(hidden, action, form.get("method", "")) if with_settings else ()
+    return f"{path_of(action)} {settings}"
 
 
 def is_shell(document: Document) -> bool:

@@ -117,7 +117,7 @@ class Explorer:
         url = f"{page.url.partition('#')[0]}#{fragment}" if fragment else page.url
         if url != link.url and self._frontier.visited(url):
             return
-        document, found = page.document, signatures(page.document)
+        document, found = page.document, signatures(page.document, link.score >= LIKELY)
         drawn = page.scripted and (link.score >= LIKELY or is_shell(document))
         if drawn or not found <= self._signatures.keys():
             # The link's own address: a redirect may be what opens the session.

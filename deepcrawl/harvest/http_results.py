@@ -22,6 +22,8 @@ from deepcrawl.results.paging import larger_page
 from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.native import request_on_click
 
+_EMPTY_PAGES = 3
+
 
 class HttpResults(Results):
     def __init__(self, walk: Walk, page: HttpPage, listing: Listing | None = None) -> None:
@@ -60,6 +62,8 @@ class HttpResults(Results):
                 )
                 self.walk.fetch_ahead(self.page.visit, requests)
         following = await self._click(self.step)
+        if url and following.listing.answer is Answer.NONE and not self.walk.may_be_over:
+            following = await self._past_gap(self.step)
         if following.listing.rows:
             # A button that led nowhere may have needed its script.
             if not url and following.mark == self.mark and not self.walk.may_be_over:
@@ -82,6 +86,17 @@ class HttpResults(Results):
 
     async def resumed(self, url: str) -> Results:
         return await self._click(Step("", "", url=url))
+
+    async def _past_gap(self, step: Step) -> HttpResults:
+        """An empty page after a full one may be a hiccup, or have had all its rows withheld."""
+        results = await self._click(step)
+        for _ in range(_EMPTY_PAGES):
+            document = results.page.document
+            onward = None if results.listing.rows else self.walk.reading.next_step(document)
+            if onward is None or onward.url in (None, self.url, results.url):
+                break
+            results = await results._click(onward)
+        return results
 
     async def _click(self, step: Step) -> HttpResults:
         for _ in range(TRIES_ON_ERROR):

@@ -13,12 +13,14 @@ from pydantic import TypeAdapter
 
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.lexicon import fold, phrases
-from deepcrawl.navigation.urls import without_tracking
+from deepcrawl.navigation.urls import without_secrets, without_tracking
 from deepcrawl.results.model import Listing, Row
 
 _NUMBERED = re.compile(r"(?=.*\d)[\w./#-]+(?: [\w./-]+)?")
 _CODE = re.compile(r"(?=.*[A-Z])(?=.*\d{4})[A-Z\d]+(?:[/-][A-Z\d]+)*")  # CF-2024-00017
 _ROWS_TO_TRUST_A_CODE = 5
+# An address or a query inside a parameter: the list that the link was on.
+_WAY_BACK = re.compile(r"^(?:/|%2F|https?(?::|%3A))|=|%3D", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class Key:
     columns: tuple[str, ...] = ()  # none: rows are known by all their steady cells
     link: bool = False
     dropped: tuple[str, ...] = ()  # the link's parameters that tell only how it was reached
+    varying: tuple[str, ...] = ()  # those that differ from row to row
     given: bool = False  # by the user, whose word is final
     shows_date: bool = False  # the rows show the date that was asked for
 
@@ -41,9 +44,13 @@ class Key:
         address = row.get(self.columns[0], "").partition("://")[2].partition("/")[2]
         if "?" not in address:
             return address
-        path, _, query = without_tracking(address).partition("?")
-        kept = sorted(p for p in query.split("&") if p.partition("=")[0] not in self.dropped)
+        path, _, query = without_tracking(without_secrets(address)).partition("?")
+        kept = sorted(filter(self._names_row, query.split("&")))
         return f"{path}?{'&'.join(kept)}".rstrip("?")
+
+    def _names_row(self, pair: str) -> bool:
+        name, _, value = pair.partition("=")
+        return name not in self.dropped and (name in self.varying or not _WAY_BACK.search(value))
 
 
 def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) -> Key:
@@ -51,11 +58,7 @@ def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) ->
     if given:
         return Key(tuple(_column_named(wanted, names) for wanted in given), given=True)
     steady = [column for column in listing.columns if not column.volatile and not column.image]
-    candidates = [
-        Key((c.name,), link=True, dropped=_context(listing.rows, c.name, field_names))
-        for c in steady
-        if c.link
-    ]
+    candidates = [_link_key(listing.rows, c.name, field_names) for c in steady if c.link]
     candidates += [
         Key((c.name,))
         for c in steady
@@ -92,21 +95,21 @@ def _column_named(wanted: str, names: Sequence[str]) -> str:
     return name
 
 
-def _context(rows: Sequence[Row], column: str, field_names: Set[str]) -> tuple[str, ...]:
+def _link_key(rows: Sequence[Row], column: str, field_names: Set[str]) -> Key:
     values: dict[str, list[str]] = {}
     for row in rows:
         for name, value in parse_qsl(urlsplit(row[column]).query, keep_blank_values=True):
             values.setdefault(name, []).append(value)
     # The form's own fields may come along only in some queries' links.
     suspects = {n for n in (*values, *field_names) if n in field_names or _tells_context(n)}
-    return tuple(
-        sorted(
-            name
-            for name in suspects
-            if not phrases("links", "identifiers").equal(name)
-            and (len(set(values.get(name, ()))) <= 1 or _counts_rows(values[name]))
-        )
+    varying = sorted(name for name, held in values.items() if len(set(held)) > 1)
+    dropped = sorted(
+        name
+        for name in suspects
+        if not phrases("links", "identifiers").equal(name)
+        and (name not in varying or _counts_rows(values[name]))
     )
+    return Key((column,), True, tuple(dropped), tuple(varying))
 
 
 def _tells_context(name: str) -> bool:

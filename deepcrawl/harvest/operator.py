@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from w3lib.encoding import resolve_encoding
 
@@ -50,6 +51,7 @@ class Operator:
     ) -> tuple[BrowserResults, Blank]:
         tab = await visit.tab()
         tab.permit.stand_in = stand_in
+        tab.permit.search_path = urlsplit(self._recipe.form.action).path
         page = await self._open(visit)
         async with tab.watched():
             blank = Blank(await tab.traffic.exchanges(), page.scripted, await self._encoding(page))

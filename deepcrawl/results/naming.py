@@ -83,10 +83,11 @@ class Namer:
             used.add(name)
             if name not in known:
                 known.add(name)
-                volatile = role not in _SUFFIXES and is_volatile(
-                    wanted, labelled, column.texts, rows
+                volatile = role == "links" or (  # several, so none of them names the row
+                    role not in _SUFFIXES and is_volatile(wanted, labelled, column.texts, rows)
                 )
-                self.columns.append(Column(name, role == "link", role == "image", volatile))
+                linked = role in ("link", "links")
+                self.columns.append(Column(name, linked, role == "image", volatile))
 
     def _earlier_name(self, column: NewColumn, used: set[str]) -> str:
         texts = set(column.texts)

@@ -41,7 +41,7 @@ class Surroundings:
     def counts(self) -> list[Count]:
         found = []
         for index, (text, block) in enumerate(self.lines):
-            count = count_in(text)
+            count = count_in(text) or _count_after_pager(text, block)
             if count is None or (
                 count.strength < 3 and not self._may_count_the_list(count, text, block)
             ):
@@ -116,6 +116,14 @@ class Surroundings:
             if header and all(row in header.rows or len(cells_of(row)) < 2 for row in rows):
                 return True
         return False
+
+
+def _count_after_pager(text: str, block: Element) -> Count | None:
+    """In "1 2 … 18 430 planes" only the markup tells the page numbers from the count."""
+    if not text.startswith("1 2"):
+        return None
+    loose = (" ".join((child.tail or "").split()) for child in block)
+    return next(filter(None, map(count_in, loose)), None)
 
 
 def _is_marginal(element: Element) -> bool:

@@ -4,13 +4,13 @@ import re
 from email import message_from_bytes
 from html import escape
 from secrets import token_hex
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 import pytest
 
 from deepcrawl.demo.sample import Paged
 from deepcrawl.demo.server import Response
-from tests.catalogue import Catalogue, asked, page, table
+from tests.catalogue import Catalogue, asked, page, table, table_rows
 from tests.crawling import assert_each_row_once, crawl_together
 
 
@@ -247,6 +247,71 @@ class TwoDatabases(Catalogue):
         return Paged(found, request.number("page", 1), self.size)
 
 
+class OneScriptTwoModules(Catalogue):
+    """Two forms that differ only in their action's query."""
+
+    method = "post"
+    size = 100
+
+    def on_home(self, request):
+        return "".join(
+            f'<a href="/index.php?module={year}">Search {year}</a> ' for year in (2022, 2023)
+        )
+
+    def on_index(self, request):
+        form = self.form(request, f"/index.php?module={request.values['module']}")
+        return form + (
+            self.results(request, self.paged(request)) if "kind" in request.values else ""
+        )
+
+    def matching(self, values):
+        return [
+            p
+            for p in super().matching(values)
+            if int(p["sku"][-1]) % 2 == int(values["module"]) % 2
+        ]
+
+
+class HiddenYear(OneScriptTwoModules):
+    method = "get"
+
+    def hidden(self, request):
+        return f'<input type="hidden" name="module" value="{request.values["module"]}">'
+
+
+class PurchaseOrders(Catalogue):
+    """Words that name a write elsewhere."""
+
+    def on_home(self, request):
+        return '<a href="/register">Search purchase votes</a>'
+
+    def on_register(self, request):
+        return self.form(request, "/purchase")
+
+    on_purchase = Catalogue.on_search
+
+
+class LinksWithTheWayBack(Required):
+    def listing(self, rows):
+        back = quote(f"/search?token={token_hex(2)}", safe="")
+        links = '<td><a href="/part?id={0}&amp;url={1}"><img alt="View"></a> <a href="/copy?id={0}&amp;url={1}"><img alt="Copy"></a></td></tr>'
+        body = "".join(
+            table_rows([row]).replace("</tr>", links.format(row["sku"], back)) for row in rows
+        )
+        return f"<table><tr><th>Part</th><th>Name</th><th>Kind</th><th>Price</th><th></th></tr>{body}</table>"
+
+
+class EmptyPageInTheMiddle(Catalogue):
+    states_total = False
+
+    def results(self, request, paged):
+        if paged.number == 2:
+            return "<p>No parts found.</p>" + self.next_link(request, 3)
+        shifted = Paged(paged.matches, paged.number - (paged.number > 2), self.size)
+        more = self.next_link(request, paged.number + 1) * (shifted.number < shifted.last_page)
+        return table(shifted.rows) + more if shifted.rows else "<p>No parts found.</p>"
+
+
 class FilteredSeed(Catalogue):
     seed = "search?name=&kind=Gear"
 
@@ -262,6 +327,7 @@ SITES = (
     *(Catalogue, Deep, FormOnEveryPage, WrapsAround, NextOnLastPage, NotFoundAfterLastPage),
     *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
     *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),
+    *(OneScriptTwoModules, HiddenYear, PurchaseOrders, LinksWithTheWayBack, EmptyPageInTheMiddle),
 )
 
 

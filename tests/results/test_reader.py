@@ -349,3 +349,10 @@ def test_the_forms_own_help_is_no_result():
     reader = ResultReader()
     reader.observe_blank(page(each(passage, BOOKS)))
     assert reader.read(page(each(passage, BOOKS))).rows == []
+
+
+def test_a_count_that_follows_the_page_numbers_is_read():
+    rows = "".join(f"<tr><td>N{n}0</td><td>Plane {n}</td><td>19{n}5</td></tr>" for n in range(9))
+    pager = '<p><span>1</span> <a href="?p=2">2</a> … <a href="?p=18">18</a> 430 planes</p>'
+    listing = ResultReader().read(parse(f"<table>{rows}</table>{pager}", "http://x.test/"))
+    assert listing.total.count == 430

@@ -205,6 +205,20 @@ class OverWebSocket(JsonPages):
             socket.send(JSON.stringify({{ ...values(), page }})); }}"""
 
 
+class InWorker(JsonPages):
+    """A worker takes its time over the search."""
+
+    script = """const worker = new Worker("/worker.js");
+      function load(page) { out.innerHTML = ""; worker.onmessage = (m) => draw(m.data, page); worker.postMessage(api(page)); }"""
+
+    def __init__(self):
+        super().__init__(15)
+
+    def on_worker(self, request):
+        code = "onmessage = (m) => setTimeout(async () => postMessage(await (await fetch(m.data)).json()), 200)"
+        return Response(code, headers={"Content-Type": "text/javascript"})
+
+
 class InFrame(Catalogue):
     """The results show in a frame, and a collapsed panel holds a slider and a tick that hide rows."""
 

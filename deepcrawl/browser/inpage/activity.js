@@ -147,6 +147,21 @@ function watchStream(Stream) {
 window.EventSource = watchStream(window.EventSource);
 window.WebSocket = watchStream(window.WebSocket);
 
+// A worker is taken to answer each message, as a search index does.
+window.Worker = class extends window.Worker {
+  #job = null;
+  constructor(...args) {
+    super(...args);
+    for (const type of ["message", "error"]) this.addEventListener(type, () => this.#job && end(this.#job));
+  }
+  postMessage(...args) {
+    jobs.delete(this.#job);
+    this.#job = begin("request worker");
+    super.postMessage(...args);
+  }
+  terminate() { jobs.delete(this.#job); super.terminate(); }
+};
+
 new MutationObserver(() => {
   dirty = true;
   if (!cause || cause.turn === turn) lastStir = now();
