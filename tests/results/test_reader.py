@@ -114,7 +114,7 @@ def test_a_record_may_speak_of_errors(reader):
         ("Page 1 of 42", None),
         ("42 pages", None),
         ('Rows <a href="#">20 items</a>', None),
-        ('<a href="?p=1">1</a> <a href="?p=2">2</a> 131 results', None),
+        ('<a href="?p=1">1</a> <a href="?p=2">2</a> 131 results', Total(131)),
         ("20 results per page", None),
         ("Show 50 results", None),
         ("Showing 10 results", None),
