@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.feeds.storage import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.oxpath.authoring.generation import Generator
 from deepcrawl.oxpath.authoring.learned import Learned, learned_about
 from deepcrawl.oxpath.process import crawl_command
-from deepcrawl.store.database import DEFAULT_DIR
+from deepcrawl.store.location import DATABASE, Location
 
 _REQUESTS_TO_LEARN = 150
 
@@ -30,9 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.jsonl",
         help="write the spider's queries, for -a values=",
     )
-    parser.add_argument(
-        "--dir", type=Path, default=Path(DEFAULT_DIR), help="the crawl's DEEPCRAWL_DIR"
-    )
+    add_store_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
                 f"--values writes JSON lines, so {args.values} must end in .jsonl."
             )
         check_writable(args.values, "values file")
-    site, folder = Site.parse(args.url), args.dir.expanduser()
-    learned = learned_about(site, folder, args.form) or _learn(args.url, folder, args.form)
+    site, store = Site.parse(args.url), store_of(args)
+    learned = learned_about(site, store, args.form) or _learn(args.url, store, args.form)
     with TemporaryDirectory() as scratch:  # example pages are no run of the user's
         generated = Generator(learned, {"DEEPCRAWL_DIR": scratch}).generate()
     print(generated.text, end="")
@@ -63,13 +63,18 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _learn(url: str, folder: Path, form: str) -> Learned:
+def _learn(url: str, store: Location, form: str) -> Learned:
     site = Site.parse(url)
     _say(f"The store knows no form of {site.name}, so a short crawl comes first.")
     arguments = {"url": url, "max_requests": _REQUESTS_TO_LEARN} | ({"form": form} if form else {})
-    command = crawl_command("forms", arguments, {"DEEPCRAWL_DIR": folder})
-    subprocess.run(command, stdout=sys.stderr, check=False)
-    if learned := learned_about(site, folder, form):
+    environment, settings = dict(os.environ), {}
+    if isinstance(store, Path):
+        settings["DEEPCRAWL_DIR"] = store
+    else:  # a password stays out of the list of processes
+        environment[DATABASE] = store.url.render_as_string(hide_password=False)
+    command = crawl_command("forms", arguments, settings)
+    subprocess.run(command, stdout=sys.stderr, env=environment, check=False)
+    if learned := learned_about(site, store, form):
         return learned
     raise DeepcrawlError(f"No form of {site.name} gave records, so there is no wrapper to write.")
 

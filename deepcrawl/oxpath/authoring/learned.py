@@ -15,6 +15,7 @@ from deepcrawl.probing.model import Ending, Values
 from deepcrawl.recipe import Recipe
 from deepcrawl.store import tables
 from deepcrawl.store.database import FILE_NAME, reading
+from deepcrawl.store.location import Location
 
 _ACCESS = ("allow", "ca", "login")
 
@@ -39,12 +40,12 @@ class Learned:
     other_forms: list[str]
 
 
-def learned_about(site: Site, folder: Path, form_id: str = "") -> Learned | None:
+def learned_about(site: Site, store: Location, form_id: str = "") -> Learned | None:
     """From the latest run on the site: the form at this address, else the most fruitful one."""
-    if not (folder / FILE_NAME).is_file():
+    if isinstance(store, Path) and not (store / FILE_NAME).is_file():
         return None
     forms, runs = tables.forms.c, tables.runs.c
-    with reading(folder) as connection:
+    with reading(store) as connection:
         wanted = select(forms.run, forms.id, forms.url, forms.recipe).where(forms.site == site.name)
         known = [f for f in connection.execute(wanted) if f.recipe and f.recipe.get("template")]
         chosen = [form for form in known if form_id in ("", form.id)]
