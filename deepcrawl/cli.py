@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "write the records of a stored run as JSONL, CSV, XLSX or Parquet",
     "inspect": "show the forms, records and next link of pages, submitting nothing",
     "login": "log in to a site in a visible browser, and save the session for -a login=",
+    "recipe": "write what was learned about a site's form, as a file in which to correct it",
     "record": "make an OXPath wrapper by working a site in a browser",
     "report": "write one HTML page about the stored runs",
     "schedule": "run the crawls of a TOML file at their times",

@@ -41,6 +41,10 @@ class OffsiteError(RefusedError):
             super().__init__(f"it leads to a {url.partition(':')[0]}: address")
 
 
+class PinError(RefusedError):
+    """A pin of the user's recipe does not fit the form."""
+
+
 class BlockedError(FetchError):
     """The site turns robots away, or wants a login. It is asked no further."""
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deepcrawl.results.model import Column, Row
+
+if TYPE_CHECKING:
+    from deepcrawl.corrections.pins import ColumnPin
 
 
 class NewRecord(NamedTuple):
@@ -15,6 +18,19 @@ class NewRecord(NamedTuple):
     content: str  # a hash of its steady cells
     cells: Row
     raw: Any  # the JSON behind it
+
+
+class Identity(NamedTuple):
+    id: str
+    content: str
+
+
+class Detail(NamedTuple):
+    """What a record's own page gave."""
+
+    fields: dict[str, Any]  # columns, lists and _files
+    source: dict[str, Any]  # more for _source
+    missing: str = ""  # why some or all of it could not be had
 
 
 def steady_names(columns: Iterable[Column]) -> list[str]:
@@ -32,6 +48,12 @@ class RecordBatch:
     steady: list[str]
     query: str = ""  # the planner's values, as JSON
     covered: str = ""  # as in the form's summary
+    details: Mapping[str, Detail] = field(default_factory=dict)  # by id
+
+    def cells(self, record: NewRecord) -> dict[str, Any]:
+        """With the fields of its own page."""
+        detail = self.details.get(record.id)
+        return record.cells | detail.fields if detail else record.cells
 
     def shaped(self) -> list[dict[str, Any]]:
         """The records in the documented shape."""
@@ -40,6 +62,9 @@ class RecordBatch:
             record = {**cells, "_id": name, "_typed": {}, "_source": self.source}
             if raw is not None:
                 record["_raw"] = raw
+            if self.details and (detail := self.details.get(name)):
+                record = cells | detail.fields | record | {"_source": self.source | detail.source}
+                record |= {"_missing": detail.missing} if detail.missing else {}
             shaped.append(record)
         return shaped
 
@@ -52,6 +77,7 @@ class RecordPage:
     language: str
     rows: list[Row]  # the displayed cells of each record
     records: list[dict[str, Any]]
+    pins: Mapping[str, ColumnPin] | None = None  # set if its records have pins or may hold lists
 
     def unpacked(self) -> Iterator[Record]:
         return (Record(record, self) for record in self.records)

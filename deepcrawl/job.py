@@ -10,6 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
 
+from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.domains.profile import Profile, load_profile
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.navigation.site import Site
@@ -23,6 +24,7 @@ T = TypeVar("T")
 ARGUMENTS = (
     *("url", "seeds", "domain", "allow", "ca", "form", "key", "summary", "require"),
     *("values", "days", "since", "until", "plan", "accept_terms", "login", "only", "fresh"),
+    *("details", "files", "archive", "recipe"),
     *("max_requests", "max_records", "max_queries", "max_time"),
 )
 _NOT_OF_THE_JOB = frozenset({"summary", "require", "url", "seeds", "only", "fresh"})
@@ -48,6 +50,10 @@ class Job:
     accept_terms: bool
     ca: str | None
     login: str | None
+    details: bool
+    files: frozenset[str]  # the endings of the documents to fetch
+    archive: bool
+    pins: Pins
     max_requests: int | None
     max_records: int | None
     max_seconds: float | None
@@ -71,7 +77,13 @@ class Job:
 
         today = date.today()
         profile = load_profile(arguments["domain"]) if "domain" in arguments else None
+        pins = load_pins(arguments["recipe"]) if "recipe" in arguments else Pins()
+        if pins.url and "url" not in arguments and "seeds" not in arguments:
+            arguments["url"] = pins.url
+        _check_one_site(arguments)
         sites = _sites(arguments, profile)
+        if "recipe" in arguments:  # the same job, from whichever folder it is run
+            arguments["recipe"] = str(Path(arguments["recipe"]).expanduser().resolve())
         since_last = arguments.get("since", "").lower() == "last"
         since = None if since_last else read("since", _day, f"'last' or {_A_DATE}")
         until = read("until", _day, _A_DATE)
@@ -86,8 +98,8 @@ class Job:
             sites=sites,
             profile=profile,
             scope=Scope(today, whole("days"), since, until, (), wishes, whole("max_queries")),
-            forms=frozenset(_listed(arguments.get("form", "").lower())),
-            key=_listed(arguments.get("key", "")),
+            forms=frozenset(_listed(arguments.get("form", pins.form or "").lower())),
+            key=tuple(map(pins.learned_name, _listed(arguments.get("key", "")) or pins.key)),
             summary=Path(arguments["summary"]).expanduser() if "summary" in arguments else None,
             require_complete=bool(read("require", {"complete": True}.__getitem__, "'complete'")),
             plan=flag("plan"),
@@ -97,6 +109,10 @@ class Job:
             accept_terms=flag("accept_terms"),
             ca=arguments.get("ca"),
             login=arguments.get("login"),
+            details=flag("details"),
+            files=read("files", _endings, "a list of endings such as pdf,docx") or frozenset(),
+            archive=flag("archive"),
+            pins=pins,
             max_requests=whole("max_requests"),
             max_records=whole("max_records"),
             max_seconds=read("max_time", _seconds, "a time such as 90s, 20m or 2h"),
@@ -110,6 +126,9 @@ def _check_names(arguments: Mapping[str, str]) -> None:
             raise InputError(f"Unknown argument '{name}'.{hint}")
         if not value:  # often a shell variable that was never set
             raise InputError(f"-a {name}= has no value.")
+
+
+def _check_one_site(arguments: Mapping[str, str]) -> None:
     for name in ("ca", "login"):
         if name in arguments and ("url" not in arguments or "seeds" in arguments):
             raise InputError(f"-a {name}= is for one site, so it needs -a url= and no seeds.")
@@ -128,6 +147,14 @@ def _sites(arguments: Mapping[str, str], profile: Profile | None) -> tuple[Site,
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (part.strip() for part in text.split(","))))
+
+
+def _endings(text: str) -> frozenset[str]:
+    endings = frozenset(part.lstrip("*.") for part in re.split(r"[,;\s]+", text.lower()) if part)
+    plain = all(re.fullmatch(r"[a-z0-9]{1,5}", ending) for ending in endings)
+    if not endings or not plain or endings & {"true", "false", "yes", "no", "all"}:
+        raise ValueError(text)
+    return endings
 
 
 def _positive(text: str) -> int:

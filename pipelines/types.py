@@ -7,6 +7,7 @@ from weakref import WeakSet
 
 from itemadapter import ItemAdapter
 
+from deepcrawl.corrections.columns import typer_for
 from deepcrawl.items import Record, RecordPage
 from deepcrawl.results.values import Typer
 
@@ -29,7 +30,7 @@ class TypesPipeline:
 
     def _typer_after(self, page: RecordPage) -> Typer:
         if page.form not in self._typers:
-            self._typers[page.form] = Typer(page.language)
+            self._typers[page.form] = typer_for(page.language, page.pins)
         if page not in self._typed:
             self._typed.add(page)
             self._typers[page.form].observe(page.rows)

@@ -13,15 +13,21 @@ from pathlib import Path
 from typing import IO, Any
 
 import orjson
+from sqlalchemy import Connection
 
 from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.corrections.columns import renamed
+from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
-from deepcrawl.feeds.tabular import FORMATS, Table, check_format, write_table
+from deepcrawl.feeds.tabular import FORMATS, Table, check_format, files_beside, write_table
 from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
-from deepcrawl.store.reading import StoredRun, stored_records, stored_runs
+from deepcrawl.store.location import DEFAULT_DIR
+from deepcrawl.store.reading import StoredRun, column_pins, stored_records, stored_runs
+from deepcrawl.store.traces import traces
 
 _FORMATS = ("jsonl", *FORMATS)
+_WHAT = {"history": "the history", "queries": "the queries", "reparse": "the records, read again,"}
 _ALIASES = {"jl": "jsonl", "jsonlines": "jsonl", "ndjson": "jsonl"}
 
 
@@ -38,6 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--run", type=int, metavar="N", help="default: the latest run that has records")
     add("--all", action="store_true", help="that run of every job, as workers make one a site")
     add("--history", action="store_true", help="every version of each record of the run's job")
+    add("--queries", action="store_true", help="a row for each query, with what became of it")
+    add("--reparse", action="store_true", help="extract the records again, from the run's archive")
+    add("--recipe", metavar="FILE", help="for --reparse; default: the run's own, as it is now")
     add("--list", action="store_true", help="list the stored runs, and write no records")
     add_store_options(parser)
 
@@ -45,19 +54,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     output = None if args.output in (None, Path("-")) else args.output
     name = _format(args.format, output)
+    if args.history + args.queries + args.reparse > 1:
+        raise InputError("Only one of --history, --queries and --reparse can be given.")
+    if args.recipe and not args.reparse:
+        raise InputError("--recipe goes with --reparse.")
     with reading(store_of(args)) as store:
         runs = stored_runs(store)
         if args.list:
             print(*map(_described, runs), sep="\n")
             return 0
-        chosen = _chosen(runs, args.run, args.all)
-        records = chain.from_iterable(stored_records(store, each.id) for each in chosen)
-        if args.history:
-            store.rollback()  # the history is brought up to date, which writes
-            records = chain.from_iterable(History(store, each.job).records() for each in chosen)
+        chosen = _chosen(runs, args.run, args.all, fruitless_too=args.queries or args.reparse)
+        records = chain.from_iterable(_records(store, each, args) for each in chosen)
         try:
-            with _published(output) as file:
-                _write(records, name, file)
+            _write(records, name, output)
         except BrokenPipeError:  # the reader, such as head, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
@@ -68,9 +77,27 @@ def run(args: argparse.Namespace) -> int:
     place = f" to {output}" if output else ""
     for each in chosen:
         unfinished = "" if each.state == "finished" else f", which is not finished ({each.state})"
-        what = "the history" if args.history else _count(each)
+        what = next((said for flag, said in _WHAT.items() if getattr(args, flag)), _count(each))
         print(f"Wrote {what}{place} from run {each.id}{unfinished}.", file=sys.stderr)
     return 0
+
+
+def _records(
+    store: Connection, stored: StoredRun, args: argparse.Namespace
+) -> Iterator[dict[str, Any]]:
+    if args.history:
+        pins = column_pins(store, stored.id)
+        store.rollback()  # the history is brought up to date, which writes
+        versions = History(store, stored.job).records()
+        return (renamed(v, pins.get(v["_source"]["form"], {})) for v in versions)
+    if args.reparse:
+        from deepcrawl.archive.reparse import reparsed
+
+        recipe = args.recipe or stored.arguments.get("recipe")
+        folder = Path((vars(args) | dict(args.settings))["dir"] or DEFAULT_DIR).expanduser()
+        key = tuple(filter(None, map(str.strip, stored.arguments.get("key", "").split(","))))
+        return reparsed(store, stored.id, folder, load_pins(recipe) if recipe else Pins(), key)
+    return (traces if args.queries else stored_records)(store, stored.id)
 
 
 def _format(given: str | None, output: Path | None) -> str:
@@ -89,13 +116,15 @@ def _format(given: str | None, output: Path | None) -> str:
     return name
 
 
-def _chosen(runs: list[StoredRun], wanted: int | None, every_job: bool) -> list[StoredRun]:
+def _chosen(
+    runs: list[StoredRun], wanted: int | None, every_job: bool, *, fruitless_too: bool
+) -> list[StoredRun]:
     if every_job and wanted is not None:
         raise InputError("--all and --run cannot go together.")
-    if every_job and (latest := {stored.job: stored for stored in runs if stored.records}):
+    if every_job and (latest := {s.job: s for s in runs if s.records or fruitless_too}):
         return list(latest.values())
     for stored in reversed(runs):
-        if stored.id == wanted or (wanted is None and stored.records):
+        if stored.id == wanted or (wanted is None and (stored.records or fruitless_too)):
             return [stored]
     if wanted is None:
         raise InputError("No run in the store has records.")
@@ -136,13 +165,16 @@ def _published(output: Path | None) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
-def _write(records: Iterable[dict[str, Any]], name: str, file: IO[bytes]) -> None:
+def _write(records: Iterable[dict[str, Any]], name: str, output: Path | None) -> None:
     if name == "jsonl":
-        file.writelines(
-            orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records
-        )
+        with _published(output) as file:
+            file.writelines(orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in records)
         return
-    with Table() as table:
+    is_file = output is not None and (output.is_file() or not output.exists())
+    with Table(lists_apart=is_file or name == "xlsx") as table, _published(output) as file:
         for record in records:
             table.add(record)
         write_table(table, name, file)
+        for path, child in files_beside(table, name, output) if output else ():
+            with _published(path) as beside:
+                write_table(child, name, beside)

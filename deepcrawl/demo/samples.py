@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date
 
+from deepcrawl.demo.assize import Assize
 from deepcrawl.demo.fjord import Fjord
 from deepcrawl.demo.ironwood import Ironwood
 from deepcrawl.demo.larkfield import Larkfield
@@ -26,6 +27,7 @@ SAMPLES: tuple[type[Sample], ...] = (
     Ironwood,
     Larkfield,
     Rollbook,
+    Assize,
 )
 
 

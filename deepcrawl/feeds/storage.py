@@ -21,7 +21,7 @@ class PublishedFile(FileFeedStorage):
         self.withheld = False
         self._resumed = False
         # A pipe or a device is written directly, and a batch is published as it fills.
-        self._direct = Path(self.path).exists() and not Path(self.path).is_file()
+        self.direct = Path(self.path).exists() and not Path(self.path).is_file()
 
     def check(self) -> None:
         """Raise InputError now, rather than lose the export at the end."""
@@ -29,11 +29,11 @@ class PublishedFile(FileFeedStorage):
             raise InputError(f"The export {self.path} is a folder.")
         if self.write_mode == "xb" and self.target.exists():
             raise InputError(f"The export {self.path} exists already; -O replaces it.")
-        if not self._direct:
+        if not self.direct:
             check_writable(self.target, "export")
 
     def open(self, spider: Spider) -> IO[bytes]:
-        if self._direct:
+        if self.direct:
             return super().open(spider)
         self.target.parent.mkdir(parents=True, exist_ok=True)
         # Named for the job, which is locked, so a killed run leaves nothing that piles up.
@@ -44,7 +44,7 @@ class PublishedFile(FileFeedStorage):
 
     def store(self, file: IO[bytes]) -> None:
         file.close()
-        if self._direct or self.withheld:
+        if self.direct or self.withheld:
             return
         if self.write_mode == "ab":
             self._append()

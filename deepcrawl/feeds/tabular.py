@@ -11,6 +11,7 @@ from decimal import Decimal
 from enum import StrEnum
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Self
 
@@ -29,6 +30,7 @@ _MOMENTS = frozenset(
     {(_SOURCE, "at"), *((_OURS, n) for n in ("_first_seen", "_last_seen", "_gone"))}
 )
 _BATCH = 2000
+_MOST_LISTS = 100  # any more stay in their cells, as JSON
 
 
 class Kind(StrEnum):
@@ -73,8 +75,12 @@ class TableColumn:
 
 
 class Table:
-    def __init__(self, fields: Mapping[str, str] | Iterable[str] | None = None) -> None:
+    def __init__(
+        self, fields: Mapping[str, str] | Iterable[str] | None = None, *, lists_apart: bool = False
+    ) -> None:
         """`fields` chooses and orders the columns, and as a mapping renames them."""
+        self.lists_apart = lists_apart  # each list of a record's own page is a table of its own
+        self.lists: dict[str, Table] = {}
         self._fields = fields if isinstance(fields, Mapping) else {n: n for n in fields or ()}
         self._places: dict[_Path, int] = {}
         self._kinds: list[set[Kind]] = []
@@ -88,9 +94,13 @@ class Table:
 
     def __exit__(self, *_: object) -> None:
         self._spool.close()
+        for child in self.lists.values():
+            child.__exit__()
 
     def add(self, record: Mapping[str, Any]) -> None:
         row = {}
+        if self.lists_apart and not self._fields and _may_hold_lists(record):
+            record = self._without_lists(record)
         places, kinds, longest = self._places, self._kinds, self._longest
         for path, value in _flattened(record):
             place = places.get(path)
@@ -127,6 +137,18 @@ class Table:
             batch = pickle.load(self._spool) if number < self._batches else self._batch
             yield [list(map(row.get, places)) for row in batch]
 
+    def _without_lists(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        rest = {}
+        for name, value in record.items():
+            too_many = name not in self.lists and len(self.lists) >= _MOST_LISTS
+            if type(value) is not list or (name[0] == "_" and name != "_files") or too_many:
+                rest[name] = value
+            elif value:
+                child = self.lists.get(name) or self.lists.setdefault(name, Table())
+                for entry in value:
+                    child.add({"_parent": record["_id"], **entry})
+        return rest
+
     def _chosen(self) -> list[tuple[str, int | None]]:
         named: dict[str, int | None] = {}
         for path in sorted(self._places, key=lambda path: path[0]):
@@ -139,6 +161,16 @@ class Table:
         if self._fields:
             return [(shown, named.get(name)) for name, shown in self._fields.items()]
         return list(named.items())
+
+
+def _may_hold_lists(record: Mapping[str, Any]) -> bool:
+    source = record.get("_source")
+    opened = isinstance(source, dict) and "details_url" in source
+    return (
+        "_id" in record
+        and "_state" not in record
+        and (opened or "_files" in record or "_change" in record)
+    )
 
 
 def _name(path: _Path) -> str:
@@ -196,6 +228,13 @@ def check_format(name: str, appending: bool = False) -> None:
         raise InputError("Parquet needs pyarrow: pip install 'deepcrawl[parquet]'.")
     if appending and name in ("xlsx", "parquet"):
         raise InputError(f"Records cannot be added to an existing {name} file; -O replaces it.")
+
+
+def files_beside(table: Table, name: str, target: Path) -> Iterator[tuple[Path, Table]]:
+    """The lists of out.csv go in out.parties.csv and so on. A workbook has sheets for them."""
+    for title, child in table.lists.items() if name != "xlsx" else ():
+        plain = re.sub(r"\W", "_", title)
+        yield target.with_name(f"{target.stem}.{plain}{target.suffix}"), child
 
 
 def write_table(table: Table, name: str, file: IO[bytes], **options: Any) -> None:

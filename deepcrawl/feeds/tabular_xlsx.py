@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from datetime import UTC
-from itertools import chain
+from itertools import chain, count
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
@@ -16,6 +17,7 @@ from deepcrawl.feeds.tabular import PARSERS, Kind, Table, TableColumn
 
 # Excel's limits.
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
+_LONGEST_TITLE = 27
 _FIRST_DATE = "1900-03"
 _FORMATS = {
     Kind.DATE: "yyyy-mm-dd",
@@ -28,15 +30,6 @@ _Put = Callable[[Any, int, int, Any], None]
 
 
 def write(table: Table, file: IO[bytes], **_: Any) -> None:
-    columns = table.columns()
-    names: list[str] = []
-    starts = []
-    for column in columns:
-        starts.append(len(names))
-        more = range(1, -(-column.longest // LONGEST_CELL))
-        names += [column.name, *(f"{column.name} (continued {part})" for part in more)]
-    if len(names) > MOST_COLUMNS:
-        raise InputError(f"A workbook holds {MOST_COLUMNS:,} columns, not {len(names):,}.")
     with TemporaryDirectory() as scratch:
         book = Workbook(
             file,
@@ -47,24 +40,43 @@ def write(table: Table, file: IO[bytes], **_: Any) -> None:
                 "nan_inf_to_errors": True,
             },
         )
-        puts = [_writer(book, column) for column in columns]
-        sheet, number = _new_sheet(book, names), 0
-        for row in chain.from_iterable(table.batches()):
-            number += 1
-            if number == MOST_ROWS:
-                sheet, number = _new_sheet(book, names), 1
-            for put, start, value in zip(puts, starts, row, strict=True):
-                if value is not None:
-                    put(sheet, number, start, value)
+        for title, each in (("Records", table), *table.lists.items()):
+            _write_sheets(book, title, each)
         try:
             book.close()
         except FileCreateError as error:
             raise OSError(*error.args[0].args) from None
 
 
-def _new_sheet(book: Any, names: list[str]) -> Any:
-    number = len(book.worksheets()) + 1
-    sheet = book.add_worksheet("Records" if number == 1 else f"Records {number}")
+def _write_sheets(book: Any, title: str, table: Table) -> None:
+    columns = table.columns()
+    names: list[str] = []
+    starts = []
+    for column in columns:
+        starts.append(len(names))
+        more = range(1, -(-column.longest // LONGEST_CELL))
+        names += [column.name, *(f"{column.name} (continued {part})" for part in more)]
+    if len(names) > MOST_COLUMNS:
+        raise InputError(f"A workbook holds {MOST_COLUMNS:,} columns, not {len(names):,}.")
+    puts = [_writer(book, column) for column in columns]
+    sheet, number = _new_sheet(book, title, names), 0
+    for row in chain.from_iterable(table.batches()):
+        number += 1
+        if number == MOST_ROWS:
+            sheet, number = _new_sheet(book, title, names), 1
+        for put, start, value in zip(puts, starts, row, strict=True):
+            if value is not None:
+                put(sheet, number, start, value)
+
+
+def _new_sheet(book: Any, title: str, names: list[str]) -> Any:
+    taken = {
+        "history",
+        *(sheet.name.lower() for sheet in book.worksheets()),
+    }  # Excel keeps that one
+    plain = re.sub(r"\W", "_", title)[:_LONGEST_TITLE]
+    titles = chain([plain], (f"{plain} {number}" for number in count(2)))
+    sheet = book.add_worksheet(next(free for free in titles if free.lower() not in taken))
     sheet.freeze_panes(1, 0)
     sheet.set_row(0, None, book.add_format({"bold": True}))
     put = _text_writer(book)

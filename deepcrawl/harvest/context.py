@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scrapy.settings import BaseSettings
 
@@ -15,7 +17,11 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.report.model import Report
 from deepcrawl.runtime import Runtime
 from deepcrawl.store.earlier import Earlier
+from deepcrawl.store.location import DEFAULT_DIR
 from deepcrawl.store.run import Run
+
+if TYPE_CHECKING:
+    from deepcrawl.archive.writing import Archive
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,8 @@ class Context:
     report: Report
     earlier: Earlier
     outlet: Outlet
+    folder: Path  # DEEPCRAWL_DIR
+    archive: Archive | None
 
     @property
     def settings(self) -> BaseSettings:
@@ -45,5 +53,13 @@ class Context:
     ) -> Context:
         job = replace(job, scope=replace(job.scope, today=run.today))  # a resumed run keeps its day
         budget = Budget(job, sites, runtime.policy.requests)
-        earlier, outlet = Earlier(run, job.fresh), Outlet(run, job.only_changes)
-        return cls(job, runtime, dispatcher, run, budget, report, earlier, outlet)
+        earlier, outlet = Earlier(run, job.fresh), Outlet(run, job)
+        folder = Path(
+            runtime.fetcher.crawler.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR
+        ).expanduser()
+        archive = None
+        if job.archive:
+            from deepcrawl.archive.writing import Archive
+
+            archive = Archive(folder, run.id)
+        return cls(job, runtime, dispatcher, run, budget, report, earlier, outlet, folder, archive)

@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import astuple, replace
 from datetime import timedelta
 from hashlib import blake2b
+from typing import Any
 
+from deepcrawl.corrections.fields import pinned_fields
 from deepcrawl.discovery.sightings import Sighting
 from deepcrawl.errors import FetchError, UnfillableError
 from deepcrawl.harvest.context import Context
@@ -26,6 +28,7 @@ from deepcrawl.probing.scope import Scope
 from deepcrawl.report.model import FormReport
 from deepcrawl.schema.model import Control, Option
 from deepcrawl.store.remains import Remains
+from deepcrawl.wishes.wanted_rows import Binding, without
 
 logger = logging.getLogger(__name__)
 
@@ -46,24 +49,41 @@ class FormHarvest:
         self._remains = Remains(context.run, sighting.id)
         self._profile = profile_for(sighting, context.job.profile)
         recipe = recipe_for(sighting, context.job.accept_terms)
+        pinned = pinned_fields(recipe.form, context.job.pins.fields, self._profile)
+        recipe = replace(recipe, form=with_fields(recipe.form, lambda f: pinned.get(f.key, f)))
         self._notebook = Notebook(context, site, recipe, self._profile, recalled)
+        self._wanted: dict[str, Any] | None = None
+        self._notes: list[str] = []
 
     async def planner(self, home_text: str, from_seed: bool) -> Planner:
         await self._read_widgets()
         form, scope = self._notebook.recipe.form, self._scope()
         if from_seed:
             scope = replace(scope, fixed=seed_filters(form, self._site.url))
-        return Planner(form, self._profile, scope, f"{self._sighting.page_text} {home_text}")
+        binding, wishes, others = Binding(form, self._profile, scope), scope.wishes, []
+        if wishes and (others := binding.other_columns(wishes)):
+            asked = without(wishes, others)
+            scope = replace(scope, wishes=replace(asked, rows=tuple(filter(any, asked.rows))))
+            self._notes.append(
+                f"no field is called {' or '.join(others)}, so that was not searched by"
+            )
+        planner = Planner(form, self._profile, scope, f"{self._sighting.page_text} {home_text}")
+        self._wanted = binding.wanted(wishes, others) if wishes else None
+        return planner
 
     async def run(self, planner: Planner, earlier_complete: bool) -> None:
         """With `earlier_complete`, the form is dropped if it shows only what is known."""
         context, report, notebook = self._context, self.report, self._notebook
         context.run.start_form(report.id, report.site, report.url, notebook.recipe.form.language)
+        if self._wanted:
+            context.run.update_form(report.id, wanted=self._wanted)
         trial = Trial(earlier_complete, self._sighting.keywords_only)
         queries = Queries(
             context, self._site, notebook, report, planner, self._ledger, self._remains, trial
         )
-        report.judge = lambda stopped: self._verdict(planner, queries, trial, stopped)
+        report.judge = lambda stopped: self._amended(
+            self._verdict(planner, queries, trial, stopped)
+        )
         running: set[asyncio.Task[None]] = set()
         try:
             while True:
@@ -126,6 +146,13 @@ class FormHarvest:
         plain = {key: list(map(astuple, options)) for key, options in offers.items()}
         self._context.run.write_lookup(self.report.id, asked, plain)
         return offers
+
+    def _amended(self, verdict: Verdict) -> Verdict:
+        details = self._notebook.details
+        self.report.notes += [*self._notes, *(details.notes if details else ())]
+        if broken := self._notebook.broken_pin():
+            return Verdict(Status.FAILED, broken, faulty=True)
+        return details.amended(verdict) if details else verdict
 
     def _verdict(self, planner: Planner, queries: Queries, trial: Trial, stopped: str) -> Verdict:
         searcher, report = self._notebook.searcher, self.report

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import ChainMap, Counter
+from collections.abc import MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import count
 from typing import Any
 
 from deepcrawl.harvest.keys import Key
-from deepcrawl.items import NewRecord, steady_names
+from deepcrawl.items import Identity, NewRecord, steady_names
 from deepcrawl.probing.model import Query
 from deepcrawl.results.model import Listing, Row
 from deepcrawl.store.remains import records_of_site
@@ -31,7 +31,7 @@ class Asking:
     first_of_form: int  # the turn of its form's first query
     typed: bool  # it has keywords, which change snippets and highlights
     has_twins: bool = False  # a page of it has shown two equal rows with no key
-    occurrences: dict[int, int] = field(default_factory=dict)  # by the hash of the cells
+    occurrences: MutableMapping[int, int] = field(default_factory=dict)  # by the hash of the cells
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +66,33 @@ class Ledger:
         self, asking: Asking, key: Key, page: PageEntry, raw: Sequence[Any] | None
     ) -> Entered:
         rows = page.listing.rows
-        steady = steady_names(page.listing.columns)
-        keys, texts = self._keys(asking, key, page.listing)
+        entered, shown = Entered([], [], []), []
+        for position, (name, content) in enumerate(self._identities(asking, key, page.listing)):
+            place = self._places.get(name)
+            entered.new_to_form.append(place is None or self._queries[place] < asking.first_of_form)
+            if place is None:
+                place = self._add(name, next(self._run.record_numbers), content)
+                row, behind = rows[position], raw[position] if raw else None
+                entered.records.append(NewRecord(self._numbers[place], name, content, row, behind))
+            self._queries[place] = asking.turn
+            entered.ids.append(name)
+            shown.append(self._numbers[place])
+        self._run.write_page(page, entered.records, shown)
+        return entered
+
+    def foresee(self, asking: Asking, key: Key, listing: Listing) -> dict[int, Identity]:
+        """The rows that `enter` would find new, by position. Nothing is entered."""
+        trial = replace(asking, occurrences=ChainMap({}, asking.occurrences))
+        new: dict[str, tuple[int, Identity]] = {}
+        for position, (name, content) in enumerate(self._identities(trial, key, listing)):
+            if name not in self._places:
+                new.setdefault(name, (position, Identity(name, content)))
+        return dict(new.values())
+
+    def _identities(self, asking: Asking, key: Key, listing: Listing) -> list[tuple[str, str]]:
+        """Each row's id, and the hash of its content."""
+        steady = steady_names(listing.columns)
+        keys, texts = self._keys(asking, key, listing)
         occasion = "" if key.given or key.shows_date else "\x1f".join(asking.query.occasion)
         prefix = f"{self._site}\x1e{occasion}\x1e"
         if (
@@ -76,29 +101,26 @@ class Ledger:
             and (len(keys) >= _ROWS_TO_TRUST or len(set(keys)) < len(keys))
         ):
             self._trusted[key] = self._trusted.get(key, True) and len(set(keys)) == len(keys)
-        entered, shown = Entered([], [], []), []
-        unwritten: dict[int, Row] = {}
-        for position, (row, text, own) in enumerate(zip(rows, texts, keys, strict=True)):
+        identities = []
+        above: dict[str, Row] = {}  # on this page
+        for row, text, own in zip(listing.rows, texts, keys, strict=True):
             name, content = _digest(prefix + own, 10), _digest(text, 8)
-            place = self._places.get(name)
-            if place is not None and self._contents[place] != int(content, 16) and not key.given:
-                known = unwritten.get(place) or self._run.cells_of(self._numbers[place])
-                overlap = key.link and asking.typed and self._queries[place] != asking.turn
-                sure = overlap and self._trusted.get(key)
-                if not sure and not _same_row(known, row, steady, overlap):  # in doubt, keep both
-                    name = _digest(prefix + own + text, 10)
-                    place = self._places.get(name)
-            entered.new_to_form.append(place is None or self._queries[place] < asking.first_of_form)
-            if place is None:
-                place = self._add(name, next(self._run.record_numbers), content)
-                unwritten[place] = row
-                behind = raw[position] if raw else None
-                entered.records.append(NewRecord(self._numbers[place], name, content, row, behind))
-            self._queries[place] = asking.turn
-            entered.ids.append(name)
-            shown.append(self._numbers[place])
-        self._run.write_page(page, entered.records, shown)
-        return entered
+            place, known, overlap = self._places.get(name), above.get(name), False
+            if place is not None and not key.given and self._contents[place] != int(content, 16):
+                overlap = (
+                    key.link and asking.typed and not known and self._queries[place] != asking.turn
+                )
+                known = self._run.cells_of(self._numbers[place])
+            elif place is not None or key.given:
+                known = None
+            sure = overlap and self._trusted.get(key)
+            if (
+                known and not sure and not _same_row(known, row, key, steady, overlap)
+            ):  # in doubt, keep both
+                name = _digest(prefix + own + text, 10)
+            above.setdefault(name, row)
+            identities.append((name, content))
+        return identities
 
     def recall(self, asking: Asking, key: Key, listing: Listing, ids: list[str]) -> Entered:
         """Go over a page that was committed before an interruption."""
@@ -139,8 +161,15 @@ class Ledger:
         return named
 
 
-def _same_row(known: Row, row: Row, steady: Sequence[str], overlap: bool) -> bool:
+def _same_row(known: Row, row: Row, key: Key, steady: Sequence[str], overlap: bool) -> bool:
     """Whether two rows with one key are one. Another form may show other columns of it."""
     shared = [name for name in steady if name in known]
+    if key.columns and not key.link and set(shared) <= set(key.columns):
+        # Airport 101 and owner 101 have nothing in common but their numbers.
+        own, other = (
+            {t for n, t in cells.items() if t and n not in key.columns} for cells in (row, known)
+        )
+        if own and other and own.isdisjoint(other):
+            return False
     differing = [name for name in shared if known[name] != row[name]]
     return not differing or (overlap and shared[0] not in differing)

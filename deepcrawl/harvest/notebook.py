@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from deepcrawl.corrections.obeying import missing_column
 from deepcrawl.domains.profile import Profile
+from deepcrawl.errors import PinError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.keys import Key, choose_key, shows_date
 from deepcrawl.harvest.preparation import picked_boxes
@@ -15,6 +17,9 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.probing.model import Query
 from deepcrawl.recipe import Recipe
 from deepcrawl.results.model import Column, Listing
+
+if TYPE_CHECKING:
+    from deepcrawl.details.form import FormDetails
 
 
 class Notebook:
@@ -26,7 +31,7 @@ class Notebook:
         # Records of this run are out already, so their columns and ids have to stand.
         firm = stored.get("run") == context.run.id
         self.recipe = recipe
-        self.reading = Reading(profile, stored.get("template"), firm)
+        self.reading = Reading(profile, stored.get("template"), firm, context.job.pins)
         self.key = Key.from_json(stored["key"]) if firm else None
         self.columns = tuple(Column(**c) for c in stored["columns"]) if firm else ()
         self._context = context
@@ -35,6 +40,22 @@ class Notebook:
         if recalled and stored.get("lessons"):
             self.searcher.recall(stored["lessons"])
         self._browser_pages = 0
+        self._profile = profile
+        self.details: FormDetails | None = None
+        if firm:
+            self.reading.obeying.matched.update(stored["matched"])
+        if context.job.details or context.job.files:
+            from deepcrawl.details import form
+
+            lessons = stored.get("details") if recalled or firm else None
+            self.details = form.FormDetails(context, site, recipe.id, lessons, firm)
+
+    def broken_pin(self) -> str:
+        """The pin of the user's recipe that matched nothing, if any."""
+        names = [column.name for column in self.columns]
+        return self.reading.obeying.broken(
+            names and [*names, *(self.details.names if self.details else ())]
+        )
 
     def note(self, listing: Listing, query: Query) -> None:
         """Before a page is committed: a run that resumes has to read it the same way."""
@@ -58,6 +79,11 @@ class Notebook:
                 "columns": list(map(asdict, self.columns)),
                 "template": self.reading.reader.template,
                 "lessons": self.searcher.lessons(),
+                "details": self.details and self.details.lessons,
+                "profile": self._profile and self._profile.name,
+                "next": self.reading.obeying.learned_next,
+                "pins": self._context.job.pins.model_dump(mode="json", include={"columns"}),
+                "matched": sorted(self.reading.obeying.matched),
             }
             self._context.run.update_form(self.recipe.id, recipe=learned)
 
@@ -78,5 +104,8 @@ class Notebook:
 
     def _new_key(self, listing: Listing, query: Query) -> Key:
         fields = {field.name for field in self.recipe.form.fields} - {""}
+        job, names = self._context.job, [column.name for column in listing.columns]
+        if "key" not in job.arguments and (missing := missing_column("key: ", job.key, names)):
+            raise PinError(missing)
         key = choose_key(listing, self._context.job.key, fields)
         return replace(key, shows_date=shows_date(listing.rows, query.occasion))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
 
+from deepcrawl.details.signals import ListNeededInBrowserError
 from deepcrawl.errors import BlockedError, FetchError, InterruptError, RefusedError, UnfillableError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.dispatch import Work
@@ -69,7 +70,8 @@ class Queries:
     def halted(self) -> str:
         if self._trial.dropped:
             return "it shows the records of an earlier form"
-        return self.refusal or self._endless or self._context.budget.spent(self._site)
+        hopeless = self._notebook.reading.obeying.hopeless
+        return self.refusal or self._endless or hopeless or self._context.budget.spent(self._site)
 
     async def run(self, query: Query) -> Work:
         run, label = self._context.run, shown(self._form, query.values)
@@ -88,11 +90,12 @@ class Queries:
         walk = Walk(query, terms, self._notebook.reading, self._notebook.searcher.ahead)
         ending, detail = self._recall(stored, asking, walk) if stored else None, ""
         try:
-            if ending is None:
-                async with aclosing(self._walk(asking, walk)) as pages:
-                    async for page in pages:
-                        yield page
-                ending, self._lost = walk.ending, 0
+            while ending is None:
+                with suppress(ListNeededInBrowserError):
+                    async with aclosing(self._walk(asking, walk)) as pages:
+                        async for page in pages:
+                            yield page
+                    ending, self._lost = walk.ending, 0
         except UnfillableError as error:
             ending, detail = Ending.FAILED if walk.delivered else Ending.UNFILLABLE, str(error)
         except FetchError as error:
@@ -109,7 +112,12 @@ class Queries:
         context = self._context
         async with aclosing(self._notebook.searcher.pages(walk)) as pages:
             async for page in pages:
-                wanted, batch = self._commit(asking, walk, page)
+                listing = self._notebook.reading.without_secrets(page.listing)
+                self._notebook.note(listing, asking.query)
+                if self._notebook.details:
+                    wanted, batch = await self._open_and_commit(asking, walk, page, listing)
+                else:
+                    wanted, batch = self._commit(asking, walk, page, listing, len(listing.rows))
                 if batch.records and (emitted := context.outlet.page(batch)).records:
                     yield emitted
                 if not context.runtime.fetcher.crawler.engine.running:
@@ -137,17 +145,41 @@ class Queries:
         ended = stored.pages and stored.ending in (Ending.LAST_PAGE, Ending.LOOPED)
         return stored.ending if ended else None
 
-    def _commit(self, asking: Asking, walk: Walk, page: Results) -> tuple[bool | None, RecordBatch]:
+    async def _open_and_commit(
+        self, asking: Asking, walk: Walk, page: Results, listing: Listing
+    ) -> tuple[bool | None, RecordBatch]:
+        """Details come first, so no record is ever stored or emitted without them."""
+        notebook, details = self._notebook, self._notebook.details
+        assert details
+        async with details.turn:
+            room = max(self._context.budget.records_left(self._site), 0)
+            within = replace(listing, rows=listing.rows[:room])
+            new = self._ledger.foresee(asking, notebook.key or Key(), within)
+            try:
+                found = await details.of(page, notebook.reading, new)
+            except ListNeededInBrowserError:
+                notebook.searcher.keep_to_browser()
+                walk.delivered.discard(page.mark)
+                walk.bookmark = None
+                raise
+            opened = min(new.keys() - found.keys(), default=len(listing.rows))
+            if details.commit({new[at]: detail for at, detail in found.items() if at < opened}):
+                notebook.write()
+            wanted, batch = self._commit(asking, walk, page, listing, opened)
+        return wanted, replace(batch, details={new[at].id: detail for at, detail in found.items()})
+
+    def _commit(
+        self, asking: Asking, walk: Walk, page: Results, listing: Listing, most: int
+    ) -> tuple[bool | None, RecordBatch]:
         """Whether the planner wants more; None if the budget cut this page short."""
-        budget = self._context.budget
-        listing = _without_secrets(page.listing)
-        self._notebook.note(listing, asking.query)
-        room = max(budget.records_left(self._site), 0)
+        budget, archive = self._context.budget, self._context.archive
+        room = min(max(budget.records_left(self._site), 0), most)
         if cut := len(listing.rows) > room:
             listing = replace(listing, rows=listing.rows[:room])
         step = without_secrets(page.next_url or "") if page.has_next or cut else None
         url, position, at = without_secrets(page.url), len(walk.delivered), now()
-        entry = PageEntry(asking.number, position, url, at, listing, step, page.is_payload)
+        kept = archive.add_results(page) if archive else None
+        entry = PageEntry(asking.number, position, url, at, listing, step, page.is_payload, kept)
         entered = self._ledger.enter(asking, self._notebook.key or Key(), entry, page.raw)
         self._report.records += len(entered.records)
         budget.records[self._site.url] += len(entered.records)
@@ -155,7 +187,8 @@ class Queries:
         wanted = self._tell(asking, walk, listing, entered, step is not None)
         source = {"url": url, "form": self._report.id, "query": asking.label, "page": position}
         steady = steady_names(listing.columns)
-        batch = RecordBatch(entered.records, source | {"at": at}, self._form.language, steady)
+        source |= {"at": at, "archive": kept} if kept else {"at": at}
+        batch = RecordBatch(entered.records, source, self._form.language, steady)
         return None if cut else wanted, batch
 
     def _tell(
@@ -168,11 +201,3 @@ class Queries:
         self._trial.saw(listing, report.records, len(self._ledger), bool(asking.label))
         seen = PageSeen(len(walk.delivered), listing, entered.ids, entered.new_to_form, has_next)
         return self._planner.saw_page(asking.query, seen)
-
-
-def _without_secrets(listing: Listing) -> Listing:
-    for column in listing.columns:
-        if column.link or column.image:
-            for row in listing.rows:
-                row[column.name] = without_secrets(row[column.name])
-    return listing

@@ -2,36 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from deepcrawl.corrections.obeying import Obeying
+from deepcrawl.corrections.pins import Pins
+from deepcrawl.corrections.reader import SelectedReader, selected
 from deepcrawl.domains.profile import Profile
 from deepcrawl.errors import FetchError
 from deepcrawl.items import steady_names
 from deepcrawl.navigation.page import Page
 from deepcrawl.navigation.policy import OUTAGES
-from deepcrawl.navigation.urls import without_secrets
+from deepcrawl.navigation.urls import RecordLinks, without_secrets
 from deepcrawl.results.document import Document
 from deepcrawl.results.model import Answer, Listing, Step
-from deepcrawl.results.paging import next_step
 from deepcrawl.results.reader import ResultReader
+from deepcrawl.results.record import Record
+from deepcrawl.results.template import Layout
 
 _BY_STATUS = {400: Answer.REJECTED, 401: Answer.LOGIN, 422: Answer.REJECTED}
 
 
 class Reading:
     def __init__(
-        self, profile: Profile | None, template: dict[str, Any] | None = None, firm: bool = False
+        self,
+        profile: Profile | None,
+        template: dict[str, Any] | None = None,
+        firm: bool = False,
+        pins: Pins | None = None,
     ) -> None:
         """`template` is an earlier run's. Unless it is `firm`, a redesign discards it."""
-        self.reader = ResultReader(template, profile)
+        self.obeying = Obeying(pins or Pins())
         self._profile = profile
+        self._links = RecordLinks()
+        if template and template.get("selector") != self.obeying.pins.records:
+            template = None
+        self.reader = self._reader(template)
         self._inherited = [c["name"] for c in template["columns"]] if template and not firm else []
 
     def copy(self) -> Reading:
         """One that knows the same, and whose pages leave no trace in the form's template."""
-        copied = Reading(self._profile)
+        copied = Reading(self._profile, pins=self.obeying.pins)
         copied.reader = self._scratch()
         return copied
 
@@ -39,18 +52,46 @@ class Reading:
         check_status(page.status, page.url)
         if page.status >= 400:
             return failure(page.status, self._scratch().read(page.document, terms))
-        if self._inherited and (rows := self._scratch().read(page.document, terms).rows):
+        return self.read_document(page.document, terms)
+
+    def read_document(self, document: Document, terms: Sequence[str]) -> Listing:
+        if self._inherited and (rows := self._scratch().read(document, terms).rows):
             filled = {name for row in rows for name, text in row.items() if text}
             if filled - set(self._inherited) and set(self._inherited) - filled:
-                self.reader = ResultReader(profile=self._profile)
+                self.reader = self._reader(None)
             self._inherited = []
-        return self.reader.read(page.document, terms)
+        return self.obeying.amended(self.reader.read(document, terms), document)
+
+    def without_secrets(self, listing: Listing) -> Listing:
+        """The listing as it may be stored. The one given keeps the links that work."""
+        if not (
+            names := [column.name for column in listing.columns if column.link or column.image]
+        ):
+            return listing
+        columns = [self._links.cleaned([row[name] for row in listing.rows]) for name in names]
+        cleaned = zip(listing.rows, zip(*columns, strict=True), strict=True)
+        return replace(
+            listing, rows=[row | dict(zip(names, urls, strict=True)) for row, urls in cleaned]
+        )
+
+    def locator(self) -> Callable[[Document], list[Record]]:
+        """Finds the records on a page, as far as they are known by now."""
+        if selector := self.obeying.pins.records:
+            return partial(selected, selector)
+        layouts = (self.reader.template or {}).get("layouts", ())
+        locators = [Layout.from_data(layout).locator for layout in layouts]
+        return lambda document: next(filter(None, (k.records(document.root) for k in locators)), [])
 
     def next_step(self, document: Document) -> Step | None:
-        return next_step(document)
+        return self.obeying.next_step(document)
 
     def try_out(self, document: Document) -> Listing:
         return self._scratch().read(document)
+
+    def _reader(self, template: dict[str, Any] | None) -> ResultReader:
+        if selector := self.obeying.pins.records:
+            return SelectedReader(selector, template, self._profile)
+        return ResultReader(template, self._profile)
 
     def _scratch(self) -> ResultReader:
         return self.reader.copy()

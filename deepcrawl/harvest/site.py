@@ -105,7 +105,7 @@ class SiteHarvest:
         for sighting in survey.sightings.values():
             form = sighting.form
             if named and sighting.id not in named:
-                self._leave(sighting, "-a form= names another")
+                self._leave(sighting, "-a form= or the recipe names another")
             elif not named and form.kind is not Kind.SEARCH:
                 self._leave(sighting, form.reason)
             elif form.action.startswith("http") and not self._site.holds(form.action):
@@ -130,6 +130,7 @@ class SiteHarvest:
         pages = "its one page" if explorer.pages == 1 else f"{explorer.pages} of its pages"
         named = ", ".join(sorted(self._context.job.forms))
         wanted = f"form with the id {named}" if named else "search form that may be sent"
+        wanted += ", which the recipe pins," * (named == self._context.job.pins.form)
         obstacles = [self._context.budget.spent(self._site), *explorer.obstacles]
         obstacle = next(filter(None, obstacles), "")
         return f"no {wanted} was found on {pages}" + (
@@ -154,15 +155,15 @@ class SiteHarvest:
         return self._context.budget.spent(self._site) if self._harvested else ""
 
     async def _harvest(self, sighting: Sighting, survey: Survey, *, recalled: bool) -> None:
-        harvest = FormHarvest(self._context, self._site, sighting, self._ledger, recalled)
         try:
+            harvest = FormHarvest(self._context, self._site, sighting, self._ledger, recalled)
             planner = await harvest.planner(survey.home_text, survey.seed_is_search)
         except InputError as error:
             self._misfit = self._misfit or error
             self._leave(sighting, "it has no field for the given values")
             return
         except (FetchError, UnfillableError) as error:
-            self._report.fail_site(harvest.report.url, str(error))
+            self._report.fail_site(without_secrets(sighting.url), str(error))
             return
         if self._context.job.plan:
             self._report.plans.append((harvest.report, str(planner.preview())))

@@ -12,7 +12,8 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row, bindparam, select
 
-from deepcrawl.items import RecordBatch
+from deepcrawl.dossiers.changes import steady_part
+from deepcrawl.items import NewRecord, RecordBatch
 from deepcrawl.results.model import Row as Cells
 from deepcrawl.store import tables
 from deepcrawl.store.coverage import Coverage
@@ -41,18 +42,18 @@ class History:
 
     def changes(self, batch: RecordBatch) -> list[Change | None]:
         """How each record differs from its current version; None if it does not."""
-        ids = [record.id for record in batch.records]
-        known: dict[str, Row[Any]] = {}
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            wanted = self._current().where(_versions.id.in_(ids[start : start + _IDS_AT_ONCE]))
-            known |= {version.id: version for version in self.connection.execute(wanted)}
+        known = self._known([record.id for record in batch.records])
         changes: list[Change | None] = []
         for record in batch.records:
             if (version := known.get(record.id)) is None:
                 changes.append({"kind": "new"})
-            elif version.content != record.content and (
-                old := _old_values(version, record.cells, batch)
-            ):
+                continue
+            old = (
+                _old_values(version, record.cells, batch)
+                if version.content != record.content
+                else {}
+            )
+            if old := old | _old_details(version, record, batch):
                 changes.append({"kind": "changed", "old": old})
             else:
                 changes.append(None)
@@ -86,6 +87,13 @@ class History:
                 "_source": orjson.loads(version.source),
             }
 
+    def _known(self, ids: list[str]) -> dict[str, Row[Any]]:
+        known: dict[str, Row[Any]] = {}
+        for start in range(0, len(ids), _IDS_AT_ONCE):
+            wanted = self._current().where(_versions.id.in_(ids[start : start + _IDS_AT_ONCE]))
+            known |= {version.id: version for version in self.connection.execute(wanted)}
+        return known
+
     def _current(self) -> Any:
         wanted = select(tables.versions)
         return wanted.where(_versions.job == self.job, _versions.state == "current")
@@ -100,9 +108,13 @@ class History:
                 "covered": batch.covered,
             }
             first = {"job": self.job, "first_run": run, "first_seen": batch.source["at"]}
+            lacking = self._known([name for name, d in batch.details.items() if d.missing])
             same, replaced, added = [], [], []
             for record, change in zip(batch.records, self.changes(batch), strict=True):
-                held = {"content": record.content, "cells": orjson.dumps(record.cells).decode()}
+                cells = batch.cells(record)
+                if record.id in lacking:  # details that could not be had stand as they were
+                    cells = cells | orjson.loads(lacking[record.id].cells) | record.cells
+                held = {"content": record.content, "cells": orjson.dumps(cells).decode()}
                 if change is None:
                     same.append({"name": record.id, **held, **seen})
                     continue
@@ -119,6 +131,19 @@ class History:
         if rows:
             current = tables.versions.update().where(*own, _versions.state == "current")
             self.connection.execute(current.values(ended_by=ended_by), rows)
+
+
+def _old_details(version: Row[Any], record: NewRecord, batch: RecordBatch) -> dict[str, Any]:
+    detail = batch.details.get(record.id)
+    if not detail or detail.missing or orjson.loads(version.source)["form"] != batch.source["form"]:
+        return {}
+    old = {n: value for n, value in orjson.loads(version.cells).items() if n not in record.cells}
+    return {
+        name: old.get(name, "")
+        for name in old | detail.fields
+        if old.get(name) != (value := detail.fields.get(name))
+        and steady_part(name, old.get(name)) != steady_part(name, value)
+    }
 
 
 def _old_values(version: Row[Any], cells: Cells, batch: RecordBatch) -> Cells:

@@ -10,10 +10,13 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, func, select
 
-from deepcrawl.items import NewRecord, RecordBatch, steady_names
+from deepcrawl.corrections.columns import renamed, typer_for
+from deepcrawl.corrections.pins import ColumnPin, Pins
+from deepcrawl.items import Identity, NewRecord, RecordBatch, steady_names
 from deepcrawl.results.model import Column
 from deepcrawl.results.values import Typer
 from deepcrawl.store import tables
+from deepcrawl.store.details import details_of
 
 _RECORDS_AT_ONCE = 2000
 
@@ -39,14 +42,23 @@ def stored_runs(connection: Connection) -> list[StoredRun]:
 def stored_records(connection: Connection, run: int) -> Iterator[dict[str, Any]]:
     """A run's records as its feeds had them, but typed with the evidence of all its pages."""
     typers: dict[str, Typer] = {}
+    pins = column_pins(connection, run)
     for batch in batches(connection, run):
-        if batch.source["form"] not in typers:
-            typers[batch.source["form"]] = Typer(batch.language)
-        typers[batch.source["form"]].observe(record.cells for record in batch.records)
+        own = pins.get(form := batch.source["form"], {})
+        if form not in typers:
+            typers[form] = typer_for(batch.language, own if own or batch.details else None)
+        typers[form].observe(renamed(batch.cells(record), own) for record in batch.records)
     for batch in batches(connection, run):
-        typer = typers[batch.source["form"]]
+        typer, own = typers[batch.source["form"]], pins.get(batch.source["form"], {})
         for stored, record in zip(batch.records, batch.shaped(), strict=True):
-            yield record | {"_typed": typer.apply(stored.cells)}
+            yield renamed(record, own) | {"_typed": typer.apply(renamed(batch.cells(stored), own))}
+
+
+def column_pins(connection: Connection, run: int) -> dict[str, dict[str, ColumnPin]]:
+    """Those that the run obeyed, by form."""
+    forms = tables.forms.c
+    recipes = connection.execute(select(forms.id, forms.recipe).where(forms.run == run))
+    return {form: Pins(**(recipe or {}).get("pins", {})).columns for form, recipe in recipes}
 
 
 def query_key(values: Any) -> str:
@@ -61,18 +73,22 @@ def batches(connection: Connection, run: int) -> Iterator[RecordBatch]:
     known = {form.id: form for form in connection.execute(of_run)}
     sources = (
         select(pages.number, pages.url, queries.form, queries.shown, pages.position, pages.at)
-        .add_columns(queries["values"])
+        .add_columns(pages.archive, queries["values"])
         .join_from(tables.pages, tables.queries, queries.number == pages.query)
         .where(pages.run == run, queries.run == run)
     )
     stored = select(records.page, *(records[name] for name in NewRecord._fields))
     stored = stored.where(records.run == run).order_by(records.number).limit(_RECORDS_AT_ONCE)
-    last = 0
+    details = tables.details.c
+    last, has_details = 0, connection.scalar(select(details.id).where(details.run == run).limit(1))
     while rows := connection.execute(stored.where(records.number > last)).all():
         last, numbers = rows[-1].number, {row.page for row in rows}
         found = {p[0]: p[1:] for p in connection.execute(sources.where(pages.number.in_(numbers)))}
-        for page, group in groupby(rows, key=lambda row: row[0]):
-            *source, values = found[page]
+        opened = details_of(connection, run, [row.id for row in rows]) if has_details else {}
+        for page, same_page in groupby(rows, key=lambda row: row[0]):
+            group = list(same_page)
+            *source, archive, values = found[page]
+            own = (Identity(row.id, row.content) for row in group if opened)
             form = known[source[1]]
             columns = (Column(**column) for column in (form.recipe or {}).get("columns", ()))
             yield RecordBatch(
@@ -80,9 +96,11 @@ def batches(connection: Connection, run: int) -> Iterator[RecordBatch]:
                     NewRecord(number, name, content, orjson.loads(cells), raw and orjson.loads(raw))
                     for _, number, name, content, cells, raw in group
                 ],
-                dict(zip(("url", "form", "query", "page", "at"), source, strict=True)),
+                dict(zip(("url", "form", "query", "page", "at"), source, strict=True))
+                | ({"archive": archive} if archive else {}),
                 form.language,
                 steady_names(columns),
                 query_key(values),
                 (form.summary or {}).get("covered", ""),
+                {row.id: opened[row] for row in own if row in opened},
             )

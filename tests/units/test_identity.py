@@ -66,6 +66,13 @@ def test_a_link_that_has_told_many_hits_apart_is_enough(books):
     assert books.ask(hits("red"), typed=True) == books.ask(hits("big"), typed=True)
 
 
+def test_rows_of_two_forms_that_share_only_a_number_are_two(books):
+    books.ask([{"id": "101", "airport": "Oslo"}])
+    books.ask([{"id": "101", "owner": "Ada"}])
+    books.ask([{"id": "101", "town": "Oslo"}])
+    assert [list(record.values()) for record in books.records] == [["101", "Oslo"], ["101", "Ada"]]
+
+
 def test_one_flight_on_two_dates_is_two_records(books):
     rows = [{"flight": "NX 1", "fare": "$90"}]
     for day in ("2027-01-02", "2027-01-03", "2027-01-02"):

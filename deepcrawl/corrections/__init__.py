@@ -1,0 +1,1 @@
+"""The user's recipe file: what it pins, and obeying it."""

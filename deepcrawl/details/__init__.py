@@ -1,0 +1,1 @@
+"""Opening each record's own page, and fetching its documents."""
