@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
+from rich.console import Console
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -151,3 +152,6 @@ class DeepcrawlSpider(Spider):
         if self.settings.get(DATABASE) and not self.settings.getdict("FEEDS"):
             report.exports.clear()  # a worker's records are where they were meant to go
         print_closing(report, stderr())
+        if log := self.settings["LOG_FILE"]:  # under Scrapyd, the only place where anyone looks
+            with Path(log).open("a", encoding=self.settings["LOG_ENCODING"]) as file:
+                print_closing(report, Console(file=file, width=160, highlight=False))

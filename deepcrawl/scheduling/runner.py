@@ -12,17 +12,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from deepcrawl.errors import StoreError
+from deepcrawl.errors import InputError, StoreError
 from deepcrawl.report.model import problems_in
 from deepcrawl.scheduling.file import ScheduledJob
 from deepcrawl.scheduling.journal import Journal, Outcome
 from deepcrawl.scheduling.notices import notify
 from deepcrawl.store.retention import keep_latest
+from deepcrawl.store.sqlite import try_lock
 
 logger = logging.getLogger(__name__)
 
 _STILL_ON_TIME = timedelta(minutes=1)
 _LAST_LINES = 3
+_TURN = "turn"  # the lock that a run holds
 # The arguments go through a pipe, which keeps passwords out of the list of processes.
 _CRAWL = (
     "import json, sys; from deepcrawl.cli import main; "
@@ -34,7 +36,6 @@ class Runner:
     def __init__(self, job: ScheduledJob, journal: Journal) -> None:
         self.job = job
         self._journal = journal
-        self._turn = FileLock(journal.folder / "turn.lock")
         self._starting = threading.RLock()  # a second signal may come during the first
         self._process: subprocess.Popen[str] | None = None
         self._stopped = False
@@ -42,7 +43,7 @@ class Runner:
     def run_if_due(self, now: datetime | None = None) -> None:
         """Of the times that have passed since the last run, only the latest can be due."""
         job, journal = self.job, self._journal
-        with self._turn:
+        with FileLock(journal.folder / f"{_TURN}.lock"):
             now = now or datetime.now(UTC)
             if (handled := journal.handled()) is None:
                 journal.mark_handled(now)  # a new job has missed nothing
@@ -55,7 +56,9 @@ class Runner:
                 journal.mark_handled(slot)
 
     def run_now(self) -> Outcome | None:
-        with self._turn:
+        with try_lock(self._journal.folder, _TURN) as free:
+            if not free:
+                raise InputError(f"The job {self.job.name} is running already.")
             return self._run(datetime.now(UTC).replace(microsecond=0))
 
     def stop(self) -> None:

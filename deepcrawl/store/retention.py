@@ -22,10 +22,9 @@ def keep_latest(location: Location, run: int, keep: int, state_folder: Path) -> 
     try:
         with explained(location), engine.connect() as connection:
             job = connection.execute(select(_runs.job).where(_runs.id == run)).scalar_one()
-            if old := _old(connection, job, keep):
-                History(connection, job).catch_up()
-                connection.commit()
-            for number in old:
+            History(connection, job).catch_up()
+            connection.commit()
+            for number in _old(connection, job, keep):
                 if (archive := state_folder / "archive" / str(number)).exists():
                     shutil.rmtree(archive)
                 for table in tables.metadata.tables.values():

@@ -13,6 +13,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, event
 from deepcrawl.store import formats
 
 FILE_NAME = "store.sqlite"
+_PATIENCE = 900  # seconds; another process may be taking a month of runs into the history
 _READ_IN_FULL = 64 * 2**20  # bytes; checking a larger file would hold up every command
 
 
@@ -22,7 +23,7 @@ def opening(folder: Path) -> Iterator[Connection]:
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / FILE_NAME
     address = URL.create("sqlite", database=str(file))
-    engine = create_engine(address, connect_args={"timeout": 60})
+    engine = create_engine(address, connect_args={"timeout": _PATIENCE})
     event.listen(engine, "connect", _tune)
     with FileLock(folder / "store.lock"):
         if file.exists():
@@ -59,7 +60,7 @@ def _examine(file: Path) -> None:
     address = f"{file.absolute().as_uri()}?mode={mode}"
     engine = create_engine(
         "sqlite://",
-        creator=lambda: sqlite3.connect(address, uri=True, timeout=60),
+        creator=lambda: sqlite3.connect(address, uri=True, timeout=_PATIENCE),
         poolclass=NullPool,
     )
     with engine.connect() as connection:

@@ -87,7 +87,7 @@ def _refusal(site: str, *problems: str) -> Receipt:
     return Receipt(state="failed", records=0, problems=list(problems))
 
 
-def _run_of(engine: Engine, job: Job, slot: str) -> Row[Any] | None:
+def _run_of(engine: Engine, job: Job, slot: str) -> Row[Any, Any] | None:
     runs = tables.runs.c
     wanted = select(runs.state, runs.summary).where(runs.job == job.id, runs.slot == slot)
     with engine.connect() as connection:

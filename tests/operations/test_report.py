@@ -32,7 +32,7 @@ def report(tmp_path_factory):
         crawl(folder, seeds="seeds.txt", key="sku")
         old_price, site.parts[3]["price"] = site.parts[3]["price"], "$1.23"
         site.parts[5]["sku"] = "P-2000"
-        second = crawl(folder, seeds="seeds.txt", key="sku")
+        second = crawl(folder, "-s", "LOG_FILE=crawl.log", seeds="seeds.txt", key="sku")
     done = deepcrawl(folder, "report", "--dir", "state")
     assert done.returncode == 0, done.stderr
     with sync_playwright() as playwright:
@@ -84,3 +84,9 @@ def test_an_unknown_run_is_refused(report):
     done = deepcrawl(report.folder, "report", "--dir", "state", "--run", 7)
     assert done.returncode == 1
     assert "no run 7" in done.stderr
+
+
+def test_a_log_file_ends_with_the_verdicts_too(report):
+    assert (
+        f"is complete: {report.crawl.form['reason']}" in (report.folder / "crawl.log").read_text()
+    )
