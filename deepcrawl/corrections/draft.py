@@ -52,9 +52,10 @@ def _lines(
     yield "[columns]"
     typer = Typer(form.language)
     typer.observe(rows)
-    for name in (column["name"] for column in learned["columns"]):
+    opened = [name for name in (learned.get("details") or {}).get("names", ()) if name != "_files"]
+    for name in (*(column["name"] for column in learned["columns"]), *opened):
         texts = [text for row in rows if (text := row.get(name))]
-        facts = {"name": name, **_type_of(name, texts, typer, form.language)}
+        facts = {"name": name} | (_type_of(name, texts, typer, form.language) if texts else {})
         example = f"  # {_quoted(texts[0][:_LONGEST_EXAMPLE])}" if texts else ""
         yield f"# {_key(name)} = {_inline(facts)}{example}"
 

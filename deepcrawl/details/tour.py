@@ -158,6 +158,8 @@ class Tour:
             if page.tab.traffic.faults:
                 raise FetchError(page.tab.traffic.faults[-1].cause)
         if page.status >= 400:
+            with suppress(WrongPageError):  # only a block says more than the status does
+                _raise_notice(page.document, Sheet(), thin=True)
             raise FetchError(f"the record's page answers with status {page.status}")
         return self.listed.sheet_of(page.document, self.position, hidden_panels=not self.clicked)
 

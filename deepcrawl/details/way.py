@@ -44,7 +44,7 @@ async def learn(
     unnamed: tuple[Way, dict[int, Tour]] | None = None
     for opener in offered[:_OPENERS_TRIED]:
         usable = [position for position in records if listed.control(opener, position)]
-        for position in usable[:_ROWS_TRIED]:
+        for position in usable[:: len(usable) // _ROWS_TRIED or 1][:_ROWS_TRIED]:
             try:
                 rendered, tour = await _best_reading(opening, opener, position, records[position])
             except BlockedError:

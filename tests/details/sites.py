@@ -191,6 +191,18 @@ class Broken(Linked):
         return super().on_part(request)
 
 
+class Blocking(Linked):
+    """It turns robots away after its first list."""
+
+    def __init__(self):
+        super().__init__(60)
+
+    def on_part(self, request):
+        if request.path < "/part/P-1010":
+            return super().on_part(request)
+        return Response(page("<h1>Please complete the CAPTCHA to continue</h1>"), 403)
+
+
 class Documents(Stateful):
     """Its files are only for the session that listed them."""
 

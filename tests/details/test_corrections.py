@@ -41,9 +41,10 @@ def archived(tmp_path_factory):
     """The server has stopped by the time a test runs."""
     folder = tmp_path_factory.mktemp("archived")
     with logged(TwoLists()) as (url, _):
+        recipe = deepcrawl(folder, "recipe", url).stdout
         result = crawl(folder, url=url, archive="true")
     assert result.status == 0, result.log
-    return folder, deepcrawl(folder, "recipe", url).stdout, result.records
+    return folder, recipe, result.records
 
 
 def reparsed(folder, recipe):

@@ -40,6 +40,7 @@ def visited(folder):
     others = {
         "court": Assize(date.today()),
         "broken": sites.Broken(),
+        "blocking": sites.Blocking(),
         "documents": sites.Documents(),
         "no pages": sites.Unlinked(12),
     }
@@ -93,6 +94,13 @@ def test_missing_details_count_against_completeness(visited):
     assert "404" in missing["P-1003"]
     assert (result.status, result.form["status"], len(result.records)) == (1, "partial", 14)
     assert "2 records lack details" in result.form["reason"]
+
+
+def test_a_block_on_a_records_page_ends_the_form(visited):
+    visit = visited["blocking"]
+    assert (len(visit.crawl.records), visit.crawl.form["status"]) == (10, "partial")
+    assert "blocks robots" in visit.crawl.form["reason"]
+    assert sum(request.path.startswith("/part/") for request in visit.requests) <= 20
 
 
 def test_a_list_with_no_pages_says_so(visited):
