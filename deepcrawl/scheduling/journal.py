@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -20,6 +19,7 @@ class Outcome:
     export: str | None
     log: str
     problems: list[str]
+    files: list[str] = field(default_factory=list)  # the export, and its lists beside it
 
 
 class Journal:
@@ -49,10 +49,9 @@ class Journal:
         files = sorted(self.folder.glob("*.outcome.json"))
         outcomes = {file: Outcome(**json.loads(file.read_text())) for file in files}
         good = [file for file in files if outcomes[file].published]
-        kept = {outcomes[file].export for file in good[-keep:]}
-        for file in good[:-keep]:
-            if (export := outcomes[file].export) and export not in kept:
-                Path(re.sub(r":\w+$", "", export)).unlink(missing_ok=True)  # less its ":format"
+        kept = {name for file in good[-keep:] for name in outcomes[file].files}
+        for name in {name for file in good[:-keep] for name in outcomes[file].files} - kept:
+            Path(name).unlink(missing_ok=True)
         if len(good) >= keep:
             oldest_kept = good[-keep].name.partition(".")[0]
             for file in self.folder.glob("*Z.*"):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import logging
+import re
 import subprocess
 import sys
 import threading
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -76,10 +79,11 @@ class Runner:
         """None if it was stopped."""
         job, log = self.job, self._journal.file(slot, "log")
         try:
+            start = time.time()
             status = self._crawl(slot)
             if status is None or (status and self._stopped):
                 return None
-            outcome = self._outcome(slot, status)
+            outcome = self._outcome(slot, status, start)
             self._journal.write(slot, outcome)
         except OSError as error:  # a full disk, most likely
             problems = [f"the run could not be started or recorded: {error}"]
@@ -126,7 +130,7 @@ class Runner:
         self._process.communicate(json.dumps(words))
         return self._process.returncode
 
-    def _outcome(self, slot: datetime, status: int) -> Outcome:
+    def _outcome(self, slot: datetime, status: int, start: float) -> Outcome:
         log = self._journal.file(slot, "log")
         try:
             summary = json.loads(self._journal.file(slot, "summary.json").read_bytes())
@@ -143,7 +147,17 @@ class Runner:
         )
         export = self.job.export_for(slot) if published else None
         facts = (status, summary.get("run"), records, published, export, str(log), problems)
-        return Outcome(self.job.name, self.local(slot), *facts)
+        return Outcome(self.job.name, self.local(slot), *facts, _written(export, start))
+
+
+def _written(export: str | None, since: float) -> list[str]:
+    """out.csv and its out.parties.csv, but no older file of the user's with such a name."""
+    if export is None:
+        return []
+    target = Path(re.sub(r":\w+$", "", export))  # less its ":format"
+    beside = target.parent.glob(f"{glob.escape(target.stem)}.*{glob.escape(target.suffix)}")
+    files = [target, *(file for file in beside if file.stat().st_mtime >= since)]
+    return [str(file) for file in files if file.is_file()]
 
 
 def _last_words(log: Path) -> str:

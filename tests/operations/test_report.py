@@ -7,8 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from deepcrawl.browser.chromium import find_chromium
-from deepcrawl.demo.server import Response
-from tests.catalogue import Catalogue, page
+from tests.catalogue import Catalogue
 from tests.crawling import crawl, logged
 from tests.operations.servers import deepcrawl
 
@@ -27,12 +26,12 @@ class Hostile(Catalogue):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder, site = tmp_path_factory.mktemp("report"), Hostile()
-    with logged(site) as (url, _), logged(lambda _: Response(page("Nothing"))) as (bare, _):
-        (folder / "seeds.txt").write_text(f"{url}\n{bare}")
-        crawl(folder, seeds="seeds.txt", key="sku")
+    with logged(site) as (url, _):
+        crawl(folder, url=url, key="sku")
+        del site.parts[15:]
         old_price, site.parts[3]["price"] = site.parts[3]["price"], "$1.23"
         site.parts[5]["sku"] = "P-2000"
-        second = crawl(folder, "-s", "LOG_FILE=crawl.log", seeds="seeds.txt", key="sku")
+        second = crawl(folder, "-s", "LOG_FILE=crawl.log", url=url, key="sku")
     done = deepcrawl(folder, "report", "--dir", "state")
     assert done.returncode == 0, done.stderr
     with sync_playwright() as playwright:
@@ -41,7 +40,7 @@ def report(tmp_path_factory):
         tab.on("request", lambda request: requests.append(request.url))
         tab.goto((folder / "report.html").as_uri())
         yield SimpleNamespace(
-            tab=tab, requests=requests, crawl=second, bare=bare, old_price=old_price, folder=folder
+            tab=tab, requests=requests, crawl=second, old_price=old_price, folder=folder
         )
         browser.close()
 
@@ -56,10 +55,10 @@ def test_it_fetches_nothing_and_sites_text_stays_text(report):
 
 def test_it_tells_of_runs_completeness_errors_and_changes(report):
     tab = report.tab
-    assert tab.locator("#runs td.count").all_inner_texts() == ["35", "35"]
+    assert tab.locator("#runs td.count").all_inner_texts() == ["15", "35"]
     assert f"complete: {report.crawl.form['reason']}" in tab.inner_text(".evidence")
-    assert f"{report.bare}: no search form" in tab.inner_text(".problems")
-    assert "1 new, 1 changed, 1 gone." in tab.inner_text(".changes")
+    assert "gave 15 records, and 35" in tab.inner_text(".problems")
+    assert "1 new, 1 changed, 21 gone." in tab.inner_text(".changes")
     assert tab.locator(".changes del").all_inner_texts() == [report.old_price]
     assert tab.locator(".samples th").all_inner_texts() == ["sku", "name", "kind", "price"]
 
@@ -80,10 +79,9 @@ def test_it_fits_a_phone(report):
     assert report.tab.evaluate("document.documentElement.scrollWidth") <= 380
 
 
-def test_an_unknown_run_is_refused(report):
-    done = deepcrawl(report.folder, "report", "--dir", "state", "--run", 7)
-    assert done.returncode == 1
-    assert "no run 7" in done.stderr
+def test_an_unknown_run_is_refused(report, here, capsys):
+    assert here("report", "--dir", report.folder / "state", "--run", 7) == 1
+    assert "no run 7" in capsys.readouterr().err
 
 
 def test_a_log_file_ends_with_the_verdicts_too(report):

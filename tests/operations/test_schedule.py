@@ -1,7 +1,7 @@
 """deepcrawl schedule."""
 
 import json
-import sys
+import os
 from datetime import UTC, datetime, timedelta
 from itertools import islice, pairwise
 from pathlib import Path
@@ -15,13 +15,12 @@ from deepcrawl.scheduling import notices
 from deepcrawl.scheduling.cron import Cron
 from deepcrawl.scheduling.file import OnFailure, read_schedule
 from deepcrawl.scheduling.journal import Journal, Outcome
-from deepcrawl.scheduling.runner import Runner
+from deepcrawl.scheduling.runner import Runner, _written
 from deepcrawl.store.database import reading
 from deepcrawl.store.reading import stored_runs
-from tests.catalogue import Catalogue
 from tests.crawling import ROOT, assert_each_row_once, logged, read_lines
 from tests.operations.fleet import Stalling
-from tests.operations.servers import deepcrawl, started, until
+from tests.operations.servers import started, until
 
 OSLO = ZoneInfo("Europe/Oslo")
 JOB = '[jobs.parts]\ncron = "0 3 * * *"\narguments.url = "example.org"\n'
@@ -33,7 +32,8 @@ def job_of(folder, text):
 
 
 def outcome_of(number, export, published=True):
-    return Outcome("parts", "", int(not published), number, 1, published, export, "", [])
+    files = [export] if export else []
+    return Outcome("parts", "", int(not published), number, 1, published, export, "", [], files)
 
 
 @pytest.mark.parametrize(
@@ -88,11 +88,11 @@ def test_defaults_and_typed_values_in_a_file_saved_on_windows(tmp_path, encoding
     assert job.export_for(datetime(2024, 2, 1, 2, tzinfo=UTC)) == "parts-2024-01-31.csv"
 
 
-def test_the_manuals_example_is_a_schedule(tmp_path):
+def test_the_manuals_example_is_a_schedule(tmp_path, here, capsys):
     example = (ROOT / "docs/schedules.md").read_text().split("```toml")[1].split("```")[0]
     (tmp_path / "jobs.toml").write_text(example)
-    done = deepcrawl(tmp_path, "schedule", "jobs.toml", "--check")
-    assert done.stdout.count("next at") == example.count("[jobs."), done.stderr
+    assert here("schedule", "jobs.toml", "--check") == 0
+    assert capsys.readouterr().out.count("next at") == example.count("[jobs.")
 
 
 @pytest.mark.parametrize(("missed", "days"), [("run", [2, 5, 6]), ("skip", [2, 6])])
@@ -140,71 +140,71 @@ def test_a_webhook_is_tried_again_and_its_secret_is_not_logged(monkeypatch, capl
     assert "secret" not in caplog.text
 
 
-def test_runs_take_turns_an_alert_notifies_and_old_runs_go(tmp_path):
-    site = Catalogue(40)
-    note = [sys.executable, "-c", "import sys; open('notes', 'a').write(sys.stdin.read())"]
+def test_a_stopped_run_is_carried_on_then_an_alert_notifies_and_old_runs_go(tmp_path, here, capsys):
+    site, log = Stalling(900), tmp_path / "log"
+    journal = Journal(tmp_path / ".deepcrawl/schedules/jobs/parts")
+    journal.mark_handled(datetime.now(UTC) - timedelta(days=800))
     with logged(site) as (url, _), logged(lambda _: Response()) as (hook, posts):
-        (tmp_path / "jobs.toml").write_text(f"""
-            on_failure = {{ webhook = "{hook}", command = {json.dumps(note)} }}
+        text = f"""
+            on_failure = {{ webhook = "{hook}", command = "tee -a notes" }}
             [jobs.parts]
-            cron = "* * * * * *"
+            cron = "@yearly"
             arguments.url = "{url}"
             export = "out/{{job}}-{{date}}-{{time}}.jsonl"
-            keep = 1""")
-        with started(
-            tmp_path.parent, tmp_path / "log", "schedule", tmp_path / "jobs.toml"
-        ) as process:
-            first = until(lambda: next(tmp_path.glob("out/*.jsonl"), None))
-            del site.parts[15:]
+            keep = 1"""
+        (tmp_path / "jobs.toml").write_text(text)
+        with started(tmp_path.parent, log, "schedule", tmp_path / "jobs.toml") as process:
+            until(lambda: site.stalled)
+            assert (
+                here("schedule", "jobs.toml")
+                == here("schedule", "jobs.toml", "--now", "parts")
+                == 1
+            )
+            assert capsys.readouterr().err.count("running already") == 2
+            process.terminate()
+            until(lambda: "stopping" in log.read_text())
+            site.released.set()
+            assert process.wait(200) == 0
+        assert not any(tmp_path.glob("out/*.jsonl"))
+
+        Runner(job_of(tmp_path, text), journal).run_if_due()
+        (first,) = tmp_path.glob("out/*.jsonl")
+        assert_each_row_once(read_lines(first), site.rows())
+        assert "Carrying on" in next(journal.folder.glob("*.log")).read_text()
+        assert not posts
+
+        del site.parts[15:]
+        log.unlink()
+        (tmp_path / "jobs.toml").write_text(text.replace("@yearly", "* * * * * *"))
+        journal.mark_handled(datetime.now(UTC) + timedelta(seconds=5))
+        with started(tmp_path, log, "schedule", "jobs.toml"):
             until(lambda: posts)
-    assert process.returncode == 0
     (notice,) = read_lines(tmp_path / "notes")
     assert [json.loads(post.body) for post in posts] == [notice]
     assert notice["status"] == 0
-    assert "gave 15 records, and 40 in the run before" in notice["problems"][0]
-    assert not first.exists()
+    assert "gave 15 records, and 900 in the run before" in notice["problems"][0]
     (export,) = tmp_path.glob("out/*.jsonl")
     assert_each_row_once(read_lines(export), site.rows())
     with reading(tmp_path / ".deepcrawl") as connection:
         assert [run.records for run in stored_runs(connection) if run.state == "finished"] == [15]
-    events = [
-        "starting" in line
-        for line in (tmp_path / "log").read_text().splitlines()
-        if " INFO " in line
-    ]
-    assert (True, True) not in pairwise(events)
+    starts = ["starting" in line for line in log.read_text().splitlines() if " INFO " in line]
+    assert (True, True) not in pairwise(starts)  # though a time came every second
 
 
-def test_a_stopped_schedule_carries_its_run_on(tmp_path):
-    site = Stalling(900)
-    journal = Journal(tmp_path / ".deepcrawl/schedules/jobs/parts")
-    journal.mark_handled(datetime.now(UTC) - timedelta(days=800))
-    with logged(site) as (url, _):
-        text = f'[jobs.parts]\ncron = "@yearly"\narguments.url = "{url}"\nexport = "out.jsonl"\n'
-        (tmp_path / "jobs.toml").write_text(text + 'on_failure.command = "touch failed"\n')
-        with started(tmp_path, "log", "schedule", "jobs.toml") as process:
-            until(lambda: site.stalled)
-            twin = deepcrawl(tmp_path, "schedule", "jobs.toml")
-            process.terminate()
-            until(lambda: "stopping" in (tmp_path / "log").read_text())
-            site.released.set()
-            assert process.wait(200) == 0
-        assert "running already" in twin.stderr
-        assert not (tmp_path / "out.jsonl").exists()
-        with started(tmp_path, "log", "schedule", "jobs.toml"):
-            until(lambda: any(journal.folder.glob("*.outcome.json")))
-    assert_each_row_once(read_lines(tmp_path / "out.jsonl"), site.rows())
-    (log,) = journal.folder.glob("*.log")
-    assert "Carrying on" in log.read_text()
-    assert not (tmp_path / "failed").exists()
+def test_the_lists_beside_an_export_are_its_files_and_older_ones_are_not(tmp_path):
+    for name in ("a[1].csv", "a[1].parties.csv", "a[1].mine.csv", "a1.other.csv"):
+        (tmp_path / name).touch()
+    os.utime(tmp_path / "a[1].mine.csv", (0, 0))
+    files = _written(f"{tmp_path}/a[1].csv:csv", since=1)
+    assert [Path(file).name for file in files] == ["a[1].csv", "a[1].parties.csv"]
 
 
-def test_a_failed_run_notifies_with_its_cause(tmp_path):
+def test_a_failed_run_notifies_with_its_cause(tmp_path, here):
     (tmp_path / "jobs.toml").write_text(
         '[jobs.flights]\ncron = "@daily"\nspider = "oxpath"\narguments.wrapper = "lost.oxp"\n'
         'on_failure.command = "tee notes"'
     )
-    assert deepcrawl(tmp_path, "schedule", "jobs.toml", "--now", "flights").returncode == 1
+    assert here("schedule", "jobs.toml", "--now", "flights") == 1
     (notice,) = read_lines(tmp_path / "notes")
     assert "failed" in notice["text"]
     assert "lost.oxp" in notice["problems"][0]

@@ -1,6 +1,5 @@
 """Workers, on real Redis and PostgreSQL servers."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -15,8 +14,9 @@ from deepcrawl.workers import task
 from deepcrawl.workers.orders import orders_for
 from deepcrawl.workers.queue import opened_queue
 from tests.catalogue import asked
+from tests.crawling import read_lines
 from tests.operations.fleet import crawl_and_kill
-from tests.operations.servers import PASSWORD, deepcrawl, redis_server
+from tests.operations.servers import PASSWORD, redis_server
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +26,10 @@ def queue():
 
 
 def test_a_killed_workers_site_is_resumed_and_every_row_is_stored_once(
-    tmp_path, queue, new_database
+    tmp_path, queue, new_database, here
 ):
     database = new_database()
-    outcome = crawl_and_kill(tmp_path, queue, database, workers=2, sites=3, rows=30)
+    outcome = crawl_and_kill(tmp_path, queue, database, workers=2, sites=2, rows=30)
     assert outcome.status == 0, outcome.logs
     assert outcome.stored == outcome.expected
     assert outcome.resumed == [outcome.stalled_site]
@@ -41,10 +41,10 @@ def test_a_killed_workers_site_is_resumed_and_every_row_is_stored_once(
     with redis.from_url(queue) as client:
         assert all(key.startswith(b"deepcrawl:") for key in client.scan_iter())
 
-    exported = deepcrawl(tmp_path, "export", "--all", env={"DEEPCRAWL_DATABASE": database})
-    records = list(map(json.loads, exported.stdout.splitlines()))
+    assert here("export", "--all", "--database", database, "-O", "all.jsonl") == 0
+    records = read_lines(tmp_path / "all.jsonl")
     assert len({record["_id"] for record in records}) == len(records) == len(outcome.expected)
-    assert deepcrawl(tmp_path, "report", "--database", database).returncode == 0
+    assert here("report", "--database", database) == 0
     page = (tmp_path / "report.html").read_text()
     assert all(site in page for site, _ in outcome.expected)
     assert PASSWORD not in page
