@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page, WebSocketRoute
 
+from deepcrawl.browser.assets import Assets
 from deepcrawl.errors import DeepcrawlError, RefusedError
 from deepcrawl.lexicon import phrases
 from deepcrawl.navigation.policy import HostPolicy
@@ -54,6 +55,7 @@ class Guard:
         self._by_context: dict[str, Permit] = {}
         self._by_frame: dict[str, Permit] = {}
         self._inner_frames: set[str] = set()
+        self._assets = Assets()
         self._repeats: dict[str, int] = {}
 
     @classmethod
@@ -103,24 +105,43 @@ class Guard:
         with suppress(Error):  # the page has gone, and its request with it
             permit = await self._permit_of(event.get("frameId", ""))
             if "responseStatusCode" in event or "responseErrorReason" in event:
-                await self._pass_or_repeat(event, permit)
+                if event["resourceType"] in _ASSETS:
+                    await self._keep(event, permit)
+                else:
+                    await self._pass_or_repeat(event, permit)
             elif permit and (answer := _stand_in(permit, event)):
                 await self._session.send("Fetch.fulfillRequest", {**reply, **answer})
             elif permit and await self._allows(permit, event):
-                watched = event["resourceType"] in _REPEATABLE
-                await self._session.send(
-                    "Fetch.continueRequest", {**reply, "interceptResponse": watched}
-                )
+                await self._let_through(event, permit)
             else:
                 # An aborted navigation leaves the page as it was; a blocked one fails at once.
                 reason = "Aborted" if not permit or permit.acting else "BlockedByClient"
                 await self._session.send("Fetch.failRequest", {**reply, "errorReason": reason})
 
+    async def _let_through(self, event: dict[str, Any], permit: Permit) -> None:
+        reply, kind = {"requestId": event["requestId"]}, event["resourceType"]
+        kept = self._assets.answer(permit.site.name, event["request"]["url"])
+        if kind in _ASSETS and kept:
+            await self._session.send("Fetch.fulfillRequest", {**reply, **kept})
+        else:
+            watched = {"interceptResponse": kind in _REPEATABLE or kind in _ASSETS}
+            await self._session.send("Fetch.continueRequest", {**reply, **watched})
+
+    async def _keep(self, event: dict[str, Any], permit: Permit | None) -> None:
+        reply, headers = {"requestId": event["requestId"]}, _response_headers(event)
+        if permit and Assets.may_keep(event.get("responseStatusCode", 0), headers):
+            with suppress(Error):  # a body that broke off
+                got = await self._session.send("Fetch.getResponseBody", reply)
+                if got["base64Encoded"]:
+                    url = event["request"]["url"]
+                    self._assets.keep(permit.site.name, url, headers, got["body"])
+        await self._session.send("Fetch.continueRequest", reply)
+
     async def _pass_or_repeat(self, event: dict[str, Any], permit: Permit | None) -> None:
         """A 307 to its own address has the browser send a failed request again, at the host's
         pace, while the page that waits for it notices nothing."""
         reply, sent = {"requestId": event["requestId"]}, _sent(event["request"])
-        headers = {h["name"].lower(): h["value"] for h in event.get("responseHeaders", ())}
+        headers = _response_headers(event)
         tried = self._repeats.pop(request := event.get("networkId", ""), 0)
         most: int | None = 0
         if "responseStatusCode" in event:
@@ -169,6 +190,10 @@ def _sent(request: dict[str, Any]) -> Sent:
     headers = {name.lower(): value for name, value in request["headers"].items()}
     body = b"".join(b64decode(e.get("bytes", "")) for e in request.get("postDataEntries", ()))
     return Sent(request["method"], request["url"], headers, body)
+
+
+def _response_headers(event: dict[str, Any]) -> dict[str, str]:
+    return {header["name"].lower(): header["value"] for header in event.get("responseHeaders", ())}
 
 
 def _stand_in(permit: Permit, event: dict[str, Any]) -> dict[str, Any] | None:

@@ -157,8 +157,8 @@ class Tab:
                 return await self._run("choose", xpath, list(values), horizon=_HORIZON)
             case Check(xpath, on):
                 return await self._run("check", xpath, on, horizon=_HORIZON)
-            case Scroll(near):
-                return await self._run("scrollList", near, horizon=_HORIZON)
+            case Scroll(near, inner):
+                return await self._run("scrollList", near, inner, horizon=_HORIZON)
             case Enter(xpath):
                 answer = await self._call("focus", xpath, horizon=_HORIZON)
                 if "unfillable" not in answer:

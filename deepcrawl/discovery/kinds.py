@@ -68,6 +68,9 @@ def kind_of(
     if vetoed := veto(schema, button, found):
         unlike_any = chances[Kind.SEARCH] > chances[other]
         return vetoed.kind or (Kind.OTHER if unlike_any else other), vetoed.reason
+    interface = schema.interface
+    if interface.fields and all(c.element in interface.of_records for _, c in interface.fields):
+        return other, "it belongs to the rows of a list"
     learned = sum(weights[Kind.SEARCH].get(f, 0) for f in found if f.startswith("caption word"))
     if "an unknown caption" in found and learned < _LEARNED and found.isdisjoint(_CALLED_A_SEARCH):
         return other, "nothing shows that its button searches"

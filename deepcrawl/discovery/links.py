@@ -24,6 +24,9 @@ _FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
 _NAMES_PAGE = re.compile(r"(?:@|%40)?(?:page|p|view|action|do|mod\w*|template|title|route)=[^\d&]+")
 _ROUTE = ("/", "!")  # fragments that name a page of a single-page application
 _ACTING_ATTRIBUTES = ("data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete")
+_AFTER_AN_ID = re.compile(r"/\d+/[a-z_-]*[a-rt-z]/?$")  # a plural names a list
+_ROWS = 4
+_OTHER_STATE = 6.0  # a tab that sets a form's hidden field, as "Closed" in a tracker
 _MAX_WAITING = 5000
 _PER_FAMILY = 2
 
@@ -91,7 +94,13 @@ class Frontier:
         return link.score - 1.5 * self._views[_page_of(link.url)]
 
     def _links(self, document: Document, depth: int) -> Iterator[Link]:
-        for element in document.root.iter("a", "area", "frame", "iframe"):
+        elements = list(document.root.iter("a", "area", "frame", "iframe"))
+        texts = list(map(_words, elements))
+        captions = Counter(
+            text for text, _ in {(t, e.get("href")) for t, e in zip(texts, elements, strict=True)}
+        )
+        hidden = {i.get("name") for i in document.root.iter("input") if i.get("type") == "hidden"}
+        for element, text in zip(elements, texts, strict=True):
             framed = element.tag.endswith("frame")
             url = document.absolute(element.get("src" if framed else "href") or "")
             try:
@@ -104,8 +113,11 @@ class Frontier:
             if not parts.fragment.startswith(_ROUTE):
                 url = urldefrag(url).url
             address = unquote_plus(f"{parts.path} {parts.query} {parts.fragment}")
-            text = _words(element)
             said = f"{text} {address}"
+            # What every row offers, or what follows an id, is done to one record.
+            of_record = (text and captions[text] >= _ROWS) or _AFTER_AN_ID.search(path)
+            if of_record and not _is_search(said):
+                continue
             # "Search purchase orders" names what is searched, not what is done.
             searches = _is_search(" ".join(text.split()[:1])) and not parts.query
             if _acts(element, text.split()[0] if searches else said):
@@ -115,6 +127,9 @@ class Frontier:
             # Many parameters mean one state of a list: a sort, a filter, a page.
             score = self._score(text, address) + 2 * framed - 0.9 * parts.query.count("=")
             score += 0.8 * _is_in_menu(element)
+            states = (value for name, value in parse_qsl(parts.query) if name in hidden)
+            if any(map(phrases("links", "other_states").equal, states)):
+                score = _OTHER_STATE
             trading = phrases("links", "trading").within(said)
             if trading and (parts.query or re.search(r"\d", path)) and not _is_search(said):
                 continue

@@ -73,7 +73,7 @@ class BrowserResults(Results):
 
     @property
     def next_url(self) -> str | None:
-        return self.step.url if self.step else None
+        return self.step.url if self.step and self._scrolled is None else None
 
     async def exchanges(self) -> list[Exchange]:
         """What the browser sent to get here from the page before."""
@@ -83,12 +83,16 @@ class BrowserResults(Results):
         return self._exchanges
 
     async def look_further(self) -> None:
-        """With no control to click, only scrolling tells whether the list goes on."""
-        if self.step or not self.listing.rows or not self.page.scripted:
+        """Only scrolling tells whether a list goes on that has no pager, or draws only the rows
+        in view."""
+        if (self.step and self.walk.draws_all) or not self.listing.rows or not self.page.scripted:
             return
         await self.exchanges()
         near = max(self.listing.rows[-1].values(), key=lambda c: len(c) * ("://" not in c))
-        further = await self._after(Scroll(max(near.split(), key=len, default="")))
+        word = max(near.split(), key=len, default="")
+        further = await self._after(Scroll(word, inner=self.step is not None))
+        if self.step and self.walk.draws_all is None:
+            self.walk.draws_all = not further.listing.rows
         if further.listing.rows:
             self._scrolled = further
         else:
@@ -96,7 +100,7 @@ class BrowserResults(Results):
 
     async def following(self) -> Results | None:
         following = self._scrolled
-        if self.step:
+        if self.step and following is None:
             following = await self._after(self._action(self.step))
         if following is None:
             return None
@@ -109,14 +113,15 @@ class BrowserResults(Results):
         return results
 
     async def enlarged(self) -> Results:
-        larger = larger_page(self.page.document) if self.step else None
+        larger = larger_page(self.page.document) if self.step and self._scrolled is None else None
         if larger is None:
             return self
         self.page.tab.traffic.clear()
         candidate = await self.awaited(self.walk, await self.page.act(self._action(larger)))
         if candidate.listing.total != self.listing.total or not candidate.listing.rows:
             raise DivergedError("the link to larger pages loses the query", needs_browser=True)
-        candidate.handover = self.handover
+        candidate.handover, self.walk.draws_all = self.handover, None
+        await candidate.look_further()
         return candidate
 
     async def resumed(self, url: str) -> Results:

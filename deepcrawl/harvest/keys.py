@@ -7,7 +7,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from pydantic import TypeAdapter
 
@@ -18,7 +18,7 @@ from deepcrawl.results.model import Listing, Row
 
 _NUMBERED = re.compile(r"(?=.*\d)[\w./#-]+(?: [\w./-]+)?")
 _CODE = re.compile(r"(?=.*[A-Z])(?=.*\d{4})[A-Z\d]+(?:[/-][A-Z\d]+)*")  # CF-2024-00017
-_ROWS_TO_TRUST_A_CODE = 5
+_ROWS_TO_TRUST = 5
 # An address or a query inside a parameter: the list that the link was on.
 _WAY_BACK = re.compile(r"^(?:/|%2F|https?(?::|%3A))|=|%3D", re.IGNORECASE)
 
@@ -29,6 +29,7 @@ class Key:
     link: bool = False
     dropped: tuple[str, ...] = ()  # the link's parameters that tell only how it was reached
     varying: tuple[str, ...] = ()  # those that differ from row to row
+    named: tuple[str, ...] | None = None  # all that it had, if they told many rows apart
     given: bool = False  # by the user, whose word is final
     shows_date: bool = False  # the rows show the date that was asked for
 
@@ -50,15 +51,20 @@ class Key:
 
     def _names_row(self, pair: str) -> bool:
         name, _, value = pair.partition("=")
-        return name not in self.dropped and (name in self.varying or not _WAY_BACK.search(value))
+        name = unquote_plus(name)
+        if name in self.dropped or (name not in self.varying and _WAY_BACK.search(value)):
+            return False
+        return self.named is None or name in self.named
 
 
-def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) -> Key:
+def choose_key(
+    listing: Listing, given: Sequence[str], field_names: Set[str], typed: Sequence[str] = ()
+) -> Key:
     names = [column.name for column in listing.columns]
     if given:
         return Key(tuple(_column_named(wanted, names) for wanted in given), given=True)
     steady = [column for column in listing.columns if not column.volatile and not column.image]
-    candidates = [_link_key(listing.rows, c.name, field_names) for c in steady if c.link]
+    candidates = [_link_key(listing.rows, c.name, field_names, typed) for c in steady if c.link]
     candidates += [
         Key((c.name,))
         for c in steady
@@ -66,7 +72,7 @@ def choose_key(listing: Listing, given: Sequence[str], field_names: Set[str]) ->
         and phrases("links", "identifiers").equal(c.name.rpartition("_")[2])
         and all(_NUMBERED.fullmatch(row[c.name]) for row in listing.rows)
     ]
-    if len(listing.rows) >= _ROWS_TO_TRUST_A_CODE:
+    if len(listing.rows) >= _ROWS_TO_TRUST:
         texts = (c.name for c in steady[:2] if not c.link)
         candidates += [Key((n,)) for n in texts if all(_CODE.fullmatch(r[n]) for r in listing.rows)]
     for key in candidates:
@@ -95,13 +101,14 @@ def _column_named(wanted: str, names: Sequence[str]) -> str:
     return name
 
 
-def _link_key(rows: Sequence[Row], column: str, field_names: Set[str]) -> Key:
+def _link_key(rows: Sequence[Row], column: str, field_names: Set[str], typed: Sequence[str]) -> Key:
     values: dict[str, list[str]] = {}
     for row in rows:
         for name, value in parse_qsl(urlsplit(row[column]).query, keep_blank_values=True):
             values.setdefault(name, []).append(value)
     # The form's own fields may come along only in some queries' links.
     suspects = {n for n in (*values, *field_names) if n in field_names or _tells_context(n)}
+    suspects |= {n for n, held in values.items() if any(t in held[0].casefold() for t in typed)}
     varying = sorted(name for name, held in values.items() if len(set(held)) > 1)
     dropped = sorted(
         name
@@ -109,7 +116,8 @@ def _link_key(rows: Sequence[Row], column: str, field_names: Set[str]) -> Key:
         if not phrases("links", "identifiers").equal(name)
         and (name not in varying or _counts_rows(values[name]))
     )
-    return Key((column,), True, tuple(dropped), tuple(varying))
+    named = tuple(sorted(values)) if len(rows) >= _ROWS_TO_TRUST else None
+    return Key((column,), True, tuple(dropped), tuple(varying), named)
 
 
 def _tells_context(name: str) -> bool:

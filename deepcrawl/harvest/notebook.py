@@ -107,5 +107,6 @@ class Notebook:
         job, names = self._context.job, [column.name for column in listing.columns]
         if "key" not in job.arguments and (missing := missing_column("key: ", job.key, names)):
             raise PinError(missing)
-        key = choose_key(listing, self._context.job.key, fields)
+        asked = (text.strip("*%").casefold() for _, texts in query.values for text in texts)
+        key = choose_key(listing, self._context.job.key, fields, [text for text in asked if text])
         return replace(key, shows_date=shows_date(listing.rows, query.occasion))

@@ -55,6 +55,7 @@ class Walk:
     total: int | None = None
     cap: int | None = None  # the rows at which the site cuts its lists off; 0 if it does not say
     ending: Ending = Ending.LAST_PAGE
+    draws_all: bool | None = None  # the rows of a page, even those out of view
     resized: bool = False  # larger payloads have been tried
     delivered: set[Hashable] = field(default_factory=set)  # the marks of all attempts' pages
     bookmark: Bookmark | None = None

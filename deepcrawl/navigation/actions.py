@@ -46,6 +46,7 @@ class Scroll:
     """On through the page's list, to make it load or show further rows."""
 
     near: str  # a text in the list
+    inner: bool = False  # only if the list has a scroller of its own
 
 
 Action = Load | Click | Fill | Choose | Check | Enter | Scroll

@@ -100,7 +100,19 @@ def _header_of_blocks(section: Element) -> Header | None:
             return Header(_names([row]), (row,))
         if known * 3 >= len(said) * 2 and row.getparent() is section:
             return Header(_names([row]), (row,))
-    return None
+    return _header_of_grid(section)
+
+
+def _header_of_grid(section: Element) -> Header | None:
+    """An ARIA grid keeps its headings apart from its scrolling rows."""
+    if not len(section) or section[0].get("role") != "row":
+        return None
+    grid = next((a for a in section.iterancestors() if a.get("role") in ("grid", "table")), None)
+    first = None if grid is None else grid.find(".//*[@role='columnheader']")
+    row = None if first is None else first.getparent()
+    if row is None or len(cells_of(row)) != len(cells_of(section[0])):
+        return None
+    return Header(_names([row]), (row,))
 
 
 def _are_wordy(said: list[str]) -> bool:

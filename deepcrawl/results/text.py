@@ -21,6 +21,7 @@ _HIDING_CLASSES = frozenset(table("results")["hiding_classes"])
 _ABOUT_OTHERS = re.compile(
     r"(?<!\S)(?:category|tag|product_cat|product_tag|has|not|with|without)-\S+"
 )
+_STRIPE = re.compile(r"(?<=[-_])(?:odd|even)$")
 _SERIAL = re.compile(r"\d{3,}")
 _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?!hidden)")
 
@@ -128,4 +129,6 @@ def hint_set(name: str) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def stable_classes(classes: str) -> tuple[str, ...]:
     """Class names without the serial numbers that make them one record's own."""
-    return tuple(dict.fromkeys(_SERIAL.sub("#", name) for name in classes.split()))
+    return tuple(
+        dict.fromkeys(_SERIAL.sub("#", _STRIPE.sub("#", name)) for name in classes.split())
+    )

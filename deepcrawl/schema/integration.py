@@ -56,7 +56,7 @@ def integrate_trees(interface: Interface, models: Models) -> Schema:
     columns = gather_columns(slots, free)
     set_roles(slots)
     set_roles(unseen)
-    set_row_actions_aside(every, interface.dom)
+    set_row_actions_aside(every, interface)
     if not columns:
         gather_operators(slots)
     conditions = find_conditions(slots, interface.dom)

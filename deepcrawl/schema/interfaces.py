@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.dom import Dom
+from deepcrawl.schema.record_controls import record_controls
 from deepcrawl.schema.texts import Text, join_texts
 from deepcrawl.schema.tokens import BUTTON_TYPES, ControlToken, FormElement, Snapshot, TextToken
 
@@ -30,6 +31,7 @@ class Interface:
     hidden: list[ControlToken] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     context: list[Text] = field(default_factory=list)  # the texts just before it
+    of_records: frozenset[int] = frozenset()  # the page's controls that belong to a list's rows
 
     def add(self, order: int, control: ControlToken) -> None:
         if control.type == "hidden":
@@ -61,6 +63,9 @@ def interfaces_of(page: Snapshot) -> list[Interface]:
         interface.container = dom.around([interface.container, *inside])
     interfaces = forms + _clusters(loose, page, dom)
     _share_out_texts(interfaces, page, dom)
+    of_records = record_controls(page, dom)
+    for interface in interfaces:
+        interface.of_records = of_records
     return interfaces
 
 

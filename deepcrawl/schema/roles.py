@@ -17,6 +17,7 @@ _LOGIC = frozenset({"logic_any", "logic_other"})
 _WIDEST_FIRST = ("match_any", "logic_any", "match_part", "scope_widest", "match_all")
 _SIGN = re.compile(r"[<>=!≠≤≥]{1,2}")
 _NUMBER = re.compile(r"\d{1,6}")
+_VIEWS = (("view",), ("layout",), ("mode",))
 _NEIGHBOURHOOD = 2  # an operator stands this near to its operand, in fields
 
 
@@ -121,7 +122,9 @@ def _presentation(slot: Slot) -> Role | None:
     whole = [lists.equal(option.text) for option in _sample(slot)]
     if len(whole) > 1 and _share(whole, {"layout_option"}) == 1 and not slot.first.multiple:
         return Role.LAYOUT
-    return None
+    # "Sea view" is data, unless "Compact view" stands beside it.
+    views = len(whole) > 1 and all(words(o.text)[-1:] in _VIEWS for o in _sample(slot))
+    return Role.LAYOUT if views and _share(options, {"layout_option"}) else None
 
 
 def _may_be_left_open(slot: Slot) -> bool:

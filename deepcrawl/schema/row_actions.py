@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from deepcrawl.schema.cues import vocabulary, words
 from deepcrawl.schema.datatypes import SAMPLED_OPTIONS
 from deepcrawl.schema.dom import Dom
+from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.model import Control, Role
 from deepcrawl.schema.slots import Slot
 
@@ -23,8 +24,9 @@ def lists_actions(slot: Slot) -> bool:
     return any("write" in lists.within(option.text) for option in slot.options[:SAMPLED_OPTIONS])
 
 
-def set_row_actions_aside(slots: Sequence[Slot], dom: Dom) -> None:
-    for slot in (*filter(lists_actions, slots), *_in_rows(slots, dom)):
+def set_row_actions_aside(slots: Sequence[Slot], interface: Interface) -> None:
+    of_records = (slot for slot in slots if slot.first.element in interface.of_records)
+    for slot in (*filter(lists_actions, slots), *_in_rows(slots, interface.dom), *of_records):
         slot.role = Role.UNRELATED
 
 

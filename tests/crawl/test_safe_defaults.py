@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from w3lib.http import basic_auth_header
 
 from deepcrawl.demo.server import Response
-from tests.catalogue import Catalogue, asked, page
+from tests.catalogue import Catalogue, asked, page, table_rows
 from tests.crawling import assert_each_row_once, command, crawl, crawl_together, logged
 
 
@@ -34,6 +34,7 @@ class Tempting(Catalogue):
             <form action="/write/news"><input type="email" name="e"><button>Subscribe</button></form>
             <form id="auto" method="post" action="/write/auto" target="sink"></form>
             <iframe name="sink"></iframe>
+            <a href="/write/tools">Rebuild search index</a> <a href="/write/4/archive">Archive</a>
             {self.form(request)}
             <script>
               navigator.sendBeacon("/write/seen", "1");
@@ -42,6 +43,19 @@ class Tempting(Catalogue):
               fetch("/write/graphql", {{method: "POST", body: '{{"query":"mutation {{ like }}"}}'}});
               document.getElementById("auto").submit();
             </script>"""
+
+
+class SavesOnChange(Catalogue):
+    """Each row has a list that saves its record, and a link that does something to it."""
+
+    def on_home(self, request):
+        controls = """<td><select onchange="fetch('/write', {method: 'POST'})"><option>Open<option>Done</select>
+            <td><a href="/write?id=%s">Freeze</a></tr>"""
+        rows = "".join(
+            table_rows([part]).replace("</tr>", controls % part["sku"]) for part in self.parts
+        )
+        return f"""<input type="search" placeholder="Search parts" oninput="for (const row of parts.rows)
+            row.hidden = !row.textContent.includes(this.value)"><table id="parts">{rows}</table>"""
 
 
 class Leaky(Catalogue):
@@ -152,7 +166,16 @@ def elsewhere():
 
 @pytest.fixture(scope="module")
 def visited(tmp_path_factory, elsewhere):
-    plain = (Tempting, PartlyClosed, ClosedResults, Delayed, Limited, Captcha, Disclaimer)
+    plain = (
+        Tempting,
+        SavesOnChange,
+        PartlyClosed,
+        ClosedResults,
+        Delayed,
+        Limited,
+        Captcha,
+        Disclaimer,
+    )
     sites = {site: site() for site in plain} | {
         site: site(elsewhere[0]) for site in (Leaky, Vendor)
     }
@@ -165,8 +188,9 @@ def test_the_guards_cost_no_row(visited, site):
     assert_each_row_once(visited[site].crawl.records, visited[site].site.rows())
 
 
-def test_nothing_is_written(visited):
-    assert [r.target for r in visited[Tempting].requests if r.path.startswith("/write")] == []
+@pytest.mark.parametrize("site", [Tempting, SavesOnChange])
+def test_nothing_is_written(visited, site):
+    assert [r.target for r in visited[site].requests if r.path.startswith("/write")] == []
 
 
 def test_each_form_left_alone_has_its_reason(visited):

@@ -279,6 +279,36 @@ class HiddenYear(OneScriptTwoModules):
         return f'<input type="hidden" name="module" value="{request.values["module"]}">'
 
 
+class StateTabs(Catalogue):
+    """A tracker: tabs set the form's hidden state."""
+
+    def on_home(self, request):
+        return '<a href="/?state=open">Open</a> <a href="/?state=closed">Closed</a>' + self.form(
+            request
+        )
+
+    def hidden(self, request):
+        return f'<input type="hidden" name="state" value="{request.values.get("state", "open")}">'
+
+    def matching(self, values):
+        return [
+            p
+            for p in super().matching(values)
+            if (p["sku"][-1] < "4") == (values["state"] == "open")
+        ]
+
+
+class TwoViews(Catalogue):
+    extra_fields = (
+        '<select name="v"><option value="m">Modern View<option value="c">Compact View</select>'
+    )
+
+    def results(self, request, paged):
+        if request.values["v"] == "c":
+            return "".join(f"<li>{part['sku']}: {part['name']}</li>" for part in paged.rows)
+        return super().results(request, paged)
+
+
 class PurchaseOrders(Catalogue):
     """Words that name a write elsewhere."""
 
@@ -328,6 +358,7 @@ SITES = (
     *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
     *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),
     *(OneScriptTwoModules, HiddenYear, PurchaseOrders, LinksWithTheWayBack, EmptyPageInTheMiddle),
+    *(StateTabs, TwoViews),
 )
 
 

@@ -166,6 +166,25 @@ class RecycledRows(WholeList):
       })(); }"""
 
 
+class RecycledPages(JsonPages):
+    """A pager under a scroller that draws only six of a page's ten rows."""
+
+    script = """async function load(page) {
+      const { parts, total } = await (await fetch(api(page))).json();
+      draw({ parts: [], total }, page);
+      if (!total) return;
+      out.querySelector("table").outerHTML = `<div id="box" style="height: 120px; overflow: auto"><div id="rows"
+        style="position: relative; height: ${parts.length * 30}px"></div></div>`;
+      (box.onscroll = () => {
+        const first = Math.floor(box.scrollTop / 30);
+        rows.innerHTML = parts.slice(first, first + 6).map((part, n) => `<div class="row row-${(first + n) % 2 ? "odd" : "even"}" style="position: absolute;
+          top: ${(first + n) * 30}px">${Object.entries(part).map(([k, v]) => `<span class="${k}">${v}</span>`).join(" ")}</div>`).join("");
+      })(); }"""
+
+    def __init__(self):
+        super().__init__(30)
+
+
 class OverWebSocket(JsonPages):
     def __init__(self):
         super().__init__(45)

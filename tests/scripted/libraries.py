@@ -33,7 +33,7 @@ class Scripted(Catalogue):
     def on_lib(self, request):
         kind = "text/css" if request.path.endswith(".css") else "text/javascript"
         content = (MODULES / request.path.removeprefix("/lib/")).read_bytes()
-        return Response(content, headers={"Content-Type": kind})
+        return Response(content, headers={"Content-Type": kind, "Cache-Control": "max-age=600"})
 
 
 class ReactJobs(Scripted):

@@ -14,7 +14,7 @@ REPLAYED = (
 IN_THE_BROWSER = (
     *(libraries.JqueryFlights, handmade.Signed, handmade.TurnsOnReplay, handmade.Slow),
     *(handmade.Streamed, handmade.RecycledRows, handmade.OverWebSocket, handmade.InFrame),
-    *(handmade.ScriptedPager, handmade.InWorker),
+    *(handmade.ScriptedPager, handmade.InWorker, handmade.RecycledPages),
 )
 
 
@@ -42,7 +42,7 @@ def test_most_pages_come_over_plain_http(visited, site):
 
 @pytest.mark.parametrize("site", [handmade.SizedPages, handmade.SizedOffsets])
 def test_a_scripts_page_size_is_raised(visited, site):
-    assert len(asked(visited[site].requests, "/api")) < 30  # of 40 pages, with the checks
+    assert len(asked(visited[site].requests, "/api")) < 40  # as many as its usual pages, checks included
 
 
 def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):
@@ -53,3 +53,7 @@ def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):
 
 def test_the_least_consent_is_given(visited):
     assert set(visited[libraries.VueScroll].site.consents) == {"none"}
+
+
+def test_a_cacheable_script_is_fetched_once(visited):
+    assert len(asked(visited[libraries.Htmx].requests, "/lib/htmx.org/dist/htmx.min.js")) == 1

@@ -73,6 +73,17 @@ def test_rows_of_two_forms_that_share_only_a_number_are_two(books):
     assert [list(record.values()) for record in books.records] == [["101", "Oslo"], ["101", "Ada"]]
 
 
+def test_a_links_echo_of_the_query_does_not_name_its_row():
+    def hits(echo):
+        return [{"url": f"http://x.test/wiki?id=p{n}{echo}"} for n in range(5)]
+
+    for key in (
+        choose_key(listing(hits("&s%5B%5D=red")), (), set(), ["red"]),
+        choose_key(listing(hits("")), (), set()),
+    ):
+        assert key.of(hits("&s%5B%5D=big")[0]) == "wiki?id=p0"
+
+
 def test_one_flight_on_two_dates_is_two_records(books):
     rows = [{"flight": "NX 1", "fare": "$90"}]
     for day in ("2027-01-02", "2027-01-03", "2027-01-02"):

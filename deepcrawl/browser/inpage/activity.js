@@ -12,7 +12,7 @@ const native = {
   cancelAnimationFrame: cancelAnimationFrame.bind(window),
   postMessage: MessagePort.prototype.postMessage,
 };
-const IDLE_ROUNDS = 4, TICK = 4, QUIET = 12, CHATTER = 400, STREAM_SILENCE = 700;
+const IDLE_ROUNDS = 4, TICK = 4, QUIET = 12, CHATTER = 400, STREAM_SILENCE = 700, LONGEST_GROWTH = 60000;
 const BUSY = "[aria-busy=true],[role=progressbar],[class*=spinner i],[class*=loading i]," +
   "[class*=skeleton i],[id*=loading i],[id*=spinner i],[class*=searching i]";
 
@@ -192,7 +192,7 @@ const outstanding = (useless) => [...jobs].filter((job) => job.turn === turn && 
 // Resolves when the action's work is done, or after `limit` ms with the names of what still runs.
 async function settle(limit = 10000, useless = []) {
   const started = now();
-  let lastWork = started;
+  let lastWork = started, lastGrowth = started, size = grown();
   while (!leaving) {
     await pause(TICK);
     const open = outstanding(useless);
@@ -200,7 +200,9 @@ async function settle(limit = 10000, useless = []) {
       (open.length > 0 && busySigns().some((sign) => !turn.busyBefore.has(sign)));
     if (working) lastWork = now();
     else if (now() - Math.max(lastStir, lastWork) >= QUIET || now() - lastWork > CHATTER) break;
-    if (now() - started > limit) return { leaving, unfinished: open.map((job) => job.name) };
+    if (grown() > size) [lastGrowth, size] = [now(), growth];
+    const stillGrowing = now() - lastGrowth < STREAM_SILENCE && now() - started < LONGEST_GROWTH;
+    if (now() - started > limit && !stillGrowing) return { leaving, unfinished: open.map((job) => job.name) };
   }
   return { leaving, unfinished: [] };
 }

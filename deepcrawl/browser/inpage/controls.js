@@ -165,12 +165,20 @@ async function fill(path, text, pick, day) {
   throw new Unfillable(`a box does not keep '${text}'`);
 }
 
+function hasOwnScroller(list) {
+  for (let node = list; node && node !== document.body; node = node.parentElement) {
+    if (node.scrollHeight > node.clientHeight + 50 && /auto|scroll/.test(getComputedStyle(node).overflowY)) return true;
+  }
+  return false;
+}
+
 // Bring the list's last row to the top. That reaches the end of a growing list, and moves a list
 // that reuses its rows on by no more than it shows.
-async function scrollList(near) {
+async function scrollList(near, inner) {
   const weight = (list) => list.textContent.includes(near) ? list.childElementCount : 0;
   const lists = [...document.body.querySelectorAll(":has(> :nth-child(3))")].filter(isShown);
   const list = lists.reduce((best, next) => weight(next) >= weight(best) ? next : best, document.body);
+  if (inner && !hasOwnScroller(list)) return;
   const rows = [...list.children].filter((row) => row.textContent.trim() && row.getClientRects().length);
   const last = rows.reduce((low, row) => row.getBoundingClientRect().top > low.getBoundingClientRect().top ? row : low, rows[0]);
   const before = list.textContent;
