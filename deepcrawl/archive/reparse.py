@@ -114,7 +114,8 @@ class _Form:
         }
         terms = [text for key, texts in values if key in boxes for text in texts if text]
         number = self._scratch.start_query(self._form.id, given, stored.shown)
-        query, turn = Query(values, *map(tuple, stored.marks)), next(self._ledger.turns)
+        occasion, category = map(tuple, stored.marks)
+        query, turn = Query(values, occasion, category), next(self._ledger.turns)
         return Asking(number, turn, query, stored.shown, 1, bool(terms)), terms
 
     def _enter(

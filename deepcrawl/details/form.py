@@ -113,7 +113,8 @@ class FormDetails:
             await page.visit.adopt_browser_cookies()
         visit = results.visit if isinstance(results, PayloadResults) else page and page.visit
         assert visit
-        listed = Listed(results.listing, results.url, page and page.document, reading, self._echoes)
+        document = page.document if page else None
+        listed = Listed(results.listing, results.url, document, reading, self._echoes)
         new_visit = partial(Visit, self._context.runtime, self._site)
         return Opening(self._equipment, listed, page, visit, new_visit)
 

@@ -201,13 +201,13 @@ class _Reader:
         """Siblings of a label and a value each, where nothing but its place marks the label."""
         if len(items) < 2 or parent.tag == "tr":
             return False
-        twins = []
+        twins: list[tuple[Element, Element]] = []
         for item in items:
             if isinstance(item, str) or not len(item) or (item.text or "").strip():
                 return False
             if len(item) % 2 or (len(item) > 2 and item.tag != "tr") or item[0].tag in HEADINGS:
                 return False
-            twins += zip(item[::2], item[1::2], strict=True)
+            twins += zip(list(item)[::2], list(item)[1::2], strict=True)
         labels = [wordy(shown_briefly(label, 60)) for label, _ in twins]
         if not all(labels) or len(set(labels)) < len(labels) or not any(map(is_field_name, labels)):
             return False
@@ -277,7 +277,8 @@ class _Reader:
         return at
 
     def _pair(self, label: str, values: list[Item]) -> None:
-        texts, urls = [], []
+        texts: list[str] = []
+        urls: list[str] = []
         for item in values:
             if isinstance(item, str):
                 texts.append(item)
@@ -342,5 +343,5 @@ def _has_structure(element: Element) -> bool:
     if next(element.iter(*_STRUCTURE), None) is not None:
         return True
     return not (element.text or "").strip() and any(
-        label_of(inner)[1] for inner in (element[0], *element[0][:1]) if inner.tag != "label"
+        label_of(inner)[1] for inner in (element[0], *list(element[0])[:1]) if inner.tag != "label"
     )

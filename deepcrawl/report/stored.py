@@ -104,7 +104,7 @@ def _samples(connection: Connection, run: int, harvest: list[tuple[int, int]]) -
     return list(map(orjson.loads, connection.scalars(wanted.order_by(_records.number))))
 
 
-def _losses(connection: Connection, run: int) -> dict[str, list[Row[Any]]]:
+def _losses(connection: Connection, run: int) -> dict[str, list[Row[Any, Any, Any, Any]]]:
     lost = _queries.ending.in_((Ending.FAILED.value, Ending.UNFILLABLE.value))
     wanted = select(_queries.form, _queries.shown, _queries.ending, _queries.detail)
     losses = defaultdict(list)

@@ -34,7 +34,7 @@ class StoredDetails:
             return {}
         runs = select(tables.runs.c.id).where(tables.runs.c.job == self._run.job)
         own = _details.run.in_(runs) if self._of_earlier_runs else _details.run == self._run.id
-        found = {}
+        found: dict[Identity, Detail] = {}
         with self._run.transaction() as connection:
             for ids in _chunks([row.id for row in rows]):
                 latest = select(_details.id, func.max(_details.run).label("run"))
@@ -103,7 +103,7 @@ class StoredFiles:
 
 
 def details_of(connection: Connection, run: int, ids: list[str]) -> dict[Identity, Detail]:
-    found = {}
+    found: dict[Identity, Detail] = {}
     for some in _chunks(ids):
         wanted = select(tables.details).where(_details.run == run, _details.id.in_(some))
         found |= _read(connection.execute(wanted))

@@ -47,7 +47,7 @@ def traces(connection: Connection, run: int) -> Iterator[dict[str, Any]]:
         for row, cells in enumerate(wanted["rows"]):
             if row not in asked:
                 said = why if wanted["asks"][0][row] else "the row has no value to search for"
-                source = {"form": form.id, "query": {}, "at": None}
+                source: dict[str, Any] = {"form": form.id, "query": {}, "at": None}
                 yield cells | _shaped("not tried", said, None, [], source)
 
 

@@ -108,7 +108,7 @@ def _texts(values: Sequence[Value | Pattern]) -> list[str]:
 
 def _ask(targets: Sequence[Target], row: Sequence[Value], pattern: str) -> dict[str, str]:
     """A key that starts with "?" has the shown text of an option that the form adds later."""
-    ask = {}
+    ask: dict[str, str] = {}
     for target, value in zip(targets, row, strict=True):
         place = target.place
         if value == "":

@@ -42,7 +42,8 @@ def test_most_pages_come_over_plain_http(visited, site):
 
 @pytest.mark.parametrize("site", [handmade.SizedPages, handmade.SizedOffsets])
 def test_a_scripts_page_size_is_raised(visited, site):
-    assert len(asked(visited[site].requests, "/api")) < 40  # as many as its usual pages, checks included
+    usual_pages = 40
+    assert len(asked(visited[site].requests, "/api")) < usual_pages  # with all the checks
 
 
 def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):

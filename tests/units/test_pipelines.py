@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 import scrapy
-
 from deepcrawl.pipelines.emit import EmitPipeline
 from deepcrawl.pipelines.types import TypesPipeline
 

@@ -114,7 +114,9 @@ def _edge(node: XNode, event: str) -> tuple[str, Element]:
 def _join(nodes: list[XNode], separator: str, how: str = "") -> str:
     if how and how not in JOINS:
         raise WrapperError(f"string-join() joins by one of {', '.join(JOINS)}")
-    if convert := {"": str, "normalize-space": collapse, "qualify-url": _qualified}.get(how):
+    of_texts: dict[str, Callable[[str], str]]
+    of_texts = {"": str, "normalize-space": collapse, "qualify-url": _qualified}
+    if convert := of_texts.get(how):
         return separator.join(convert(string_value(node, VIEW.get())) for node in nodes)
     return separator.join(_ON_PAGES[how]([n]) if is_element(n) else markup(n) for n in nodes)
 
