@@ -30,7 +30,7 @@ class FormAccount:
     form: Form | None  # a wrapper has none
     growth: list[int]  # the records so far, before the first result page and after each
     samples: list[Cells]
-    losses: list[Row[Any]]  # the first queries that were lost or could not be sent
+    losses: list[Row[Any, Any, Any, Any]]  # the first queries that were lost or could not be sent
     lost: int
 
     @property
