@@ -59,9 +59,9 @@ class Schedule:
             minutes = random.randrange(50, 400, 5)
             for start in sorted(random.sample(range(300, 1380, 5), random.randint(1, most))):
                 number, stops = f"{code} {next(numbers)}", random.choice((0, 0, 0, 1, 2))
-                for day in self.days:
+                fares = random.sample(range(4900, 149900, 100), len(self.days))  # none twice
+                for day, cents in zip(self.days, fares, strict=True):
                     departs = datetime.combine(day, time(*divmod(start, 60)))
-                    cents = random.randrange(4900, 149900, 100)
                     self.flights.append(
                         Flight(
                             number, origin, destination, departs, minutes + 70 * stops, cents, stops
