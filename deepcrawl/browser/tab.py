@@ -90,7 +90,8 @@ class Tab:
             if decline and (await self._call("declineConsent")).get("declined", True):
                 await self._run(None, limit=_LOAD_LIMIT)
 
-    async def perform(self, action: Work) -> None:
+    async def perform(self, action: Work) -> str | None:
+        """May give the page's HTML, which spares a trip to the browser."""
         self.traffic.documents = 0
         self.complaint = ""
         self._navigated.clear()
@@ -101,6 +102,7 @@ class Tab:
         self.complaint = "" if self.traffic.documents else answer.get("complaint") or self.complaint
         if "unfillable" in answer:
             raise UnfillableError(answer["unfillable"])
+        return None if self.traffic.documents else answer.get("html")
 
     async def offered(self, xpath: str, typed: str = "") -> list[str]:
         """A combobox's options, or a box's suggestions for what is typed."""
@@ -190,6 +192,7 @@ class Tab:
         for _ in range(_MAX_HOPS):
             if not answer.get("leaving") and not self.traffic.loading:
                 break
+            first.pop("html", None)  # it is out of date
             if not self.traffic.loading:
                 await asyncio.sleep(0.01)  # the request's event is still on its way
             await self.traffic.loaded(_ANSWER_LIMIT / 1000)

@@ -94,12 +94,12 @@ class BrowserPage(Page):
 
     async def act(self, *actions: Action) -> BrowserPage:
         """With no action, the page as it is now."""
-        path = self.path
+        path, html = self.path, None
         for action in actions:
             if isinstance(action, Load):
                 await self.visit.load(action.url)
-                path = ()
+                path, html = (), None
             else:
-                await self.tab.perform(action)
+                html = await self.tab.perform(action)
             path += (action,)
-        return BrowserPage(self.visit, self.tab, await self.tab.html(), path)
+        return BrowserPage(self.visit, self.tab, html or await self.tab.html(), path)

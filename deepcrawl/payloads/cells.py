@@ -6,8 +6,9 @@ answer, and the browser has to show it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from deepcrawl.payloads.formats import Format, formats_for
@@ -33,25 +34,33 @@ def _written(form: Format, value: Any) -> str | None:
         return None
 
 
-@dataclass(slots=True)
+def _agreed(texts: Iterable[str | None]) -> str | None:
+    distinct = set(texts)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _written_alike(forms: list[Format], value: Any) -> str | None:
+    return _agreed([_written(form, value) for form in forms])
+
+
 class _Atom:
     """One value of the item, in all the readings that agreed on the examples."""
 
-    formats: dict[Pointer, list[Format]]
-    _remembered: dict[tuple[Pointer, Any], str | None] = field(default_factory=dict)
+    def __init__(self, formats: dict[Pointer, list[Format]]) -> None:
+        self.formats = formats
 
-    def write(self, item: Item) -> str | None:
-        texts = {self._text(pointer, item.get(pointer)) for pointer in self.formats}
-        return texts.pop() if len(texts) == 1 else None
+    @cached_property
+    def _writers(self) -> dict[Pointer, Any]:
+        remembering = lru_cache(_MAX_REMEMBERED, typed=True)
+        return {p: remembering(partial(_written_alike, f)) for p, f in self.formats.items()}
 
-    def _text(self, pointer: Pointer, value: Any) -> str | None:
-        key = pointer, repr(value) if isinstance(value, list | dict | bool) else value
-        if key not in self._remembered:
-            if len(self._remembered) > _MAX_REMEMBERED:
-                self._remembered.clear()
-            texts = {_written(form, value) for form in self.formats[pointer]}
-            self._remembered[key] = texts.pop() if len(texts) == 1 else None
-        return self._remembered[key]
+    def write(self, items: Sequence[Item]) -> list[str | None]:
+        columns = []
+        for pointer, writer in self._writers.items():
+            values = [item.get(pointer) for item in items]
+            hashable = {list, dict}.isdisjoint(map(type, values))
+            columns.append(list(map(writer if hashable else writer.__wrapped__, values)))
+        return columns[0] if len(columns) == 1 else list(map(_agreed, zip(*columns, strict=True)))
 
 
 Program = list[str | _Atom]
@@ -69,16 +78,29 @@ class Cell:
         atoms = (p for program in self.programs for p in program if isinstance(p, _Atom))
         return {pointer for atom in atoms for pointer in atom.formats}
 
-    def write(self, item: Item) -> str | None:
-        chosen = {known.get(classify(item.get(p))) for p, classify, known in self.classes} or {0}
-        if len(chosen) > 1 or (index := chosen.pop()) is None:
-            return None
-        text = ""
-        for piece in self.programs[index]:
-            if (part := piece if isinstance(piece, str) else piece.write(item)) is None:
-                return None
-            text += part
-        return text.strip()
+    def write(self, items: Sequence[Item]) -> list[str | None]:
+        """Each item's text; None where there is no telling."""
+        if not self.classes:
+            return _run(self.programs[0], items)
+        chosen = [
+            {known.get(classify(item.get(p))) for p, classify, known in self.classes}
+            for item in items
+        ]
+        texts: dict[int, str | None] = {}
+        for number, program in enumerate(self.programs):
+            members = [at for at, numbers in enumerate(chosen) if numbers == {number}]
+            texts.update(zip(members, _run(program, [items[at] for at in members]), strict=True))
+        return list(map(texts.get, range(len(items))))
+
+
+def _run(program: Program, items: Sequence[Item]) -> list[str | None]:
+    columns: list[list[Any]] = [
+        [piece] * len(items) if isinstance(piece, str) else piece.write(items)
+        for piece in program or [""]
+    ]
+    return [
+        None if None in parts else "".join(parts).strip() for parts in zip(*columns, strict=True)
+    ]
 
 
 class Examples:

@@ -65,7 +65,7 @@ class JsonRows:
             raise UnfamiliarError(payload)
         raw = self._items(data)
         items = _flat(raw)
-        rows = [self._row(item) for item in items]
+        rows = self._rows(items)
         strange = {*self._novelty.among(items), *(i for i, row in enumerate(rows) if row is None)}
         if strange:
             raise UnfamiliarError(self._excerpt(data, sorted(strange)[: self._page_size]))
@@ -80,26 +80,28 @@ class JsonRows:
         items = at(data, self._pointer)
         return items if isinstance(items, list) else []
 
-    def _row(self, item: Item) -> Row | None:
-        row = {}
-        for name, cell in self._cells.items():
-            if (text := cell.write(item)) is None:
-                return None
-            row[name] = text
-        return row
+    def _rows(self, items: Sequence[Item]) -> list[Row | None]:
+        if not self._cells:
+            return [{} for _ in items]
+        columns: list[list[Any]] = [cell.write(items) for cell in self._cells.values()]
+        return [
+            None if None in texts else dict(zip(self._cells, texts, strict=True))
+            for texts in zip(*columns, strict=True)
+        ]
 
     def _learn_cells(
         self, pairs: list[tuple[Item, Row]], columns: tuple[Column, ...], excerpt: bool
     ) -> bool:
         steady = [column.name for column in columns if not column.volatile]
+        made = self._rows([item for item, _ in pairs])
         wrong = [
             position
-            for position, (item, row) in enumerate(pairs)
-            if (made := self._row(item)) is None or any(made.get(n) != row[n] for n in steady)
+            for position, (own, (_, row)) in enumerate(zip(made, pairs, strict=True))
+            if own is None or any(own.get(n) != row[n] for n in steady)
         ]
         if self._examples and len(wrong) < len(pairs) and not excerpt:
             # No answer only costs a look in the browser; a wrong one is not to be trusted.
-            self.proven = all(self._row(pairs[position][0]) is None for position in wrong)
+            self.proven = all(made[position] is None for position in wrong)
         fresh = sorted({*wrong, *self._novelty.among(item for item, _ in pairs)})
         if not fresh and columns == self._columns:
             return True

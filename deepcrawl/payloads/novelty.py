@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import Any
 
 from deepcrawl.payloads.cells import Item
@@ -34,25 +34,24 @@ class Novelty:
         """The positions of a few items that between them show everything new."""
         known, chosen = self._known, []
         for position, item in enumerate(items):
-            if not known.issuperset(traits := list(self._traits(item))):
+            if not known.issuperset(traits := self._traits(item)):
                 known = known.union(traits)
                 chosen.append(position)
         return chosen
 
-    def _traits(self, item: Item) -> Iterator[Trait]:
-        yield "places", frozenset(item)
-        for pointer, value in item.items():
-            if pointer in self._codes:
-                yield pointer, repr(value)
-            elif pointer in self._displayed:
-                yield pointer, _shape(value)
-            elif not value:
-                yield pointer, None
+    def _traits(self, item: Item) -> list[Trait]:
+        codes, displayed = self._codes, self._displayed
+        traits: list[Trait] = [
+            (p, repr(value) if p in codes else _shape(value) if p in displayed else None)
+            for p, value in item.items()
+            if p in displayed or p in codes or not value
+        ]
+        return [("places", frozenset(item)), *traits]
 
 
 def _shape(value: Any) -> Hashable:
     """What a page might treat specially: nothing, one, a negative number, a text it cuts short."""
-    if isinstance(value, str | list):
+    if isinstance(value, (str, list)):
         return bool(value) and max(len(value), 32).bit_length()
     if isinstance(value, int | float):
         return ("number", value if value in (0, 1) else -2 if value < 0 else 2)

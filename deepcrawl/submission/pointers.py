@@ -12,7 +12,10 @@ def leaves(data: Any, at: Pointer = ()) -> Iterator[tuple[Pointer, Any]]:
     """Every scalar with its place. A list of scalars is one leaf."""
     if isinstance(data, dict) and data:
         for key, value in data.items():
-            yield from leaves(value, (*at, key))
+            if type(value) is str:  # the commonest case, at half the cost
+                yield (*at, key), value
+            else:
+                yield from leaves(value, (*at, key))
     elif isinstance(data, list) and any(isinstance(item, dict | list) for item in data):
         for index, item in enumerate(data):
             yield from leaves(item, (*at, index))
