@@ -125,15 +125,20 @@ class Backend:
         return is_passing_error(said, exchange.status)
 
     def _find_decoder(self, calls: list[Exchange], results: BrowserResults) -> None:
+        listing = results.listing
         for call in reversed(calls):
-            decoder = JsonRows.find(call.text, results.listing, self._language) or Fragments.find(
+            decoder = JsonRows.find(call.text, listing, self._language) or Fragments.find(
                 call.text, results.page.document, self._reading.try_out
             )
-            count = decoder.count(call.text) if decoder else 0
-            shown = replace(results.listing, rows=results.listing.rows[-count:])
-            if decoder and count and decoder.learn(call.text, shown):
+            if decoder is None or not (count := decoder.count(call.text)):
+                continue
+            learned = decoder.learn(call.text, replace(listing, rows=listing.rows[-count:]))
+            # A short page may have too few rows to explain a code; later pages add to them.
+            short = isinstance(decoder, JsonRows) and 1 < count == len(listing.rows)
+            if learned or (short and self.decoder is None):
                 decoder.proven = False
                 self.decoder, self.endpoint = decoder, Message.of(call.sent)
+            if learned:
                 return
 
     async def _decode(self, walk: Walk, payload: str) -> Decoded:

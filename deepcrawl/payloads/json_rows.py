@@ -236,4 +236,4 @@ def _aligned(items: Sequence[Item], rows: Sequence[Row]) -> list[int] | None:
         return None
     # The page sorts the items itself.
     order = [max(range(len(items)), key=lambda p: likeness(p, text)) for text in texts]
-    return order if len(set(order)) == len(rows) else None
+    return order if len(set(order)) == len(rows) and all(map(likeness, order, texts)) else None

@@ -39,6 +39,7 @@ def test_with_no_url_the_sample_airlines_are_crawled(tmp_path):
         form = forms[f"sample {airline.name}"]
         records = [record for record in result.records if record["_source"]["form"] == form["id"]]
         assert_each_row_once(records, airline.rows())
+        assert form["pages_in_browser"] < form["pages"] / 2
 
 
 def test_a_second_run_exports_everything_again_and_a_pipeline_sees_single_records(tmp_path):

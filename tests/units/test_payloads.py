@@ -98,3 +98,9 @@ def test_a_resized_request_holds_the_same_first_row(base, pages, size):
     number = int(message.get(("query", "p"))[0])
     assert message.get(("query", "size")) == (str(size),)
     assert (number - base) * size + skip == pages * 20
+
+
+def test_a_list_of_suggestions_is_not_taken_for_the_rows():
+    shown = Listing(Answer.ROWS, [{"flight": "SK 12", "price": "$84.00"}])
+    assert JsonRows.find('[{"id": 700, "label": "Denver (DEN)"}]', shown, "en") is None
+    assert JsonRows.find('[{"code": "SK 12", "cents": 8400}]', shown, "en")
