@@ -1,10 +1,9 @@
 """What details and the archive cost: python benchmarks/details.py [--scale 0.2]"""
 
-import argparse
 from collections import Counter
 from resource import RUSAGE_CHILDREN, getrusage
 
-from race import deepcrawl, run, scrapy_peer
+from race import deepcrawl, main, run, scrapy_peer
 from race_sites import COLUMNS, Plain
 
 from deepcrawl.demo.server import Response, serving
@@ -93,12 +92,7 @@ def lists(scale):
         archive_cost(f"a list of {len(site.rows):,} rows, {shown(plain)}", command, site, plain)
 
 
-RACES = {race.__name__: race for race in (details, lists)}
+RACES = (details, lists)
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("races", nargs="*", metavar="RACE", help=", ".join(RACES))
-    parser.add_argument("--scale", type=float, default=1.0, help="of the number of rows")
-    args = parser.parse_args()
-    for name in args.races or RACES:
-        RACES[name](args.scale)
+    main(__doc__, RACES)

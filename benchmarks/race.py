@@ -1,5 +1,6 @@
 """Running one crawler as a whole process, and checking its export."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -23,6 +24,16 @@ class Result:
     seconds: float
     first_record: float  # seconds until the export has its first bytes
     memory: list[tuple[float, float]]  # MB over time: the crawler, and with its browser
+
+
+def main(description, races):
+    by_name = {race.__name__: race for race in races}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("races", nargs="*", metavar="RACE", help=", ".join(by_name))
+    parser.add_argument("--scale", type=float, default=1.0, help="of the number of rows or sites")
+    args = parser.parse_args()
+    for name in args.races or by_name:
+        by_name[name](args.scale)
 
 
 def deepcrawl(*words, state="state"):

@@ -1,9 +1,11 @@
 """deepcrawl against hand-written crawlers, side by side: python benchmarks/speed.py [RACE ...]"""
 
-import argparse
+from contextlib import ExitStack
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
-from race import crawlee_peer, deepcrawl, run, scrapy_peer
+from race import crawlee_peer, deepcrawl, main, run, scrapy_peer
 from race_sites import Plain, Scripted
 
 from deepcrawl.demo.server import serving
@@ -72,12 +74,33 @@ def browser_memory(scale):
     print(f"{len(site.rows) // 20:,} browser pages, all processes, by fifths: {sizes} MB")
 
 
-RACES = {race.__name__: race for race in (plain, latency, scripted, memory, browser_memory)}
+def many_sites(scale):
+    """Each host is paced as a public one is. A second run has nothing left to learn."""
+    site, paced = Plain(1_500), ("-s", "DEEPCRAWL_LOOPBACK_DELAY=0.5")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        hosts = (f"127.0.0.{n + 1}" for n in range(int(100 * scale)))
+        urls = [stack.enter_context(serving(site, host=host)) for host in hosts]
+        (folder / "seeds").write_text("\n".join(urls))
+        one = deepcrawl("-a", f"url={urls[0]}", *paced, state=folder / "one")
+        together = deepcrawl("-a", f"seeds={folder / 'seeds'}", *paced, state=folder / "all")
+        for work in ("with learning", "the harvest alone"):
+            alone = run(one, site.rows).seconds
+            seconds = run(together, site.rows * len(urls)).seconds
+            ratio = alone * len(urls) / seconds
+            times = f"together {seconds:.1f} s, one {alone:.1f} s"
+            print(f"{len(urls)} sites, {work}: {ratio:.0f}x (goal 20x); {times}", flush=True)
+
+
+def first_record(_):
+    site = Plain(1_000)
+    with serving(site) as url, TemporaryDirectory() as state:
+        command = deepcrawl("-a", f"url={url}", state=state)
+        cold, stored = (run(command, site.rows).first_record for _ in range(2))
+    print(f"first record: {cold:.1f} s cold (goal 4), {stored:.1f} s with a recipe (goal 1.5)")
+
+
+RACES = (plain, latency, scripted, memory, browser_memory, many_sites, first_record)
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("races", nargs="*", metavar="RACE", help=", ".join(RACES))
-    parser.add_argument("--scale", type=float, default=1.0, help="of the number of rows")
-    args = parser.parse_args()
-    for name in args.races or RACES:
-        RACES[name](args.scale)
+    main(__doc__, RACES)

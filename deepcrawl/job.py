@@ -10,6 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
 
+from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.domains.profile import Profile, load_profile
 from deepcrawl.errors import InputError, suggestion
@@ -54,12 +55,15 @@ class Job:
     files: frozenset[str]  # the endings of the documents to fetch
     archive: bool
     pins: Pins
+    overrides: Overrides
     max_requests: int | None
     max_records: int | None
     max_seconds: float | None
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> Job:
+    def parse(
+        cls, given: Mapping[str, Any], spider: str = "forms", overrides: Overrides | None = None
+    ) -> Job:
         arguments = {name: str(value).strip() for name, value in given.items()}
         _check_names(arguments)
 
@@ -93,7 +97,7 @@ class Job:
         normal = {name: text for name, text in arguments.items() if name not in _NOT_OF_THE_JOB}
         normal |= {"sites": " ".join(sorted(map(str, sites)))}
         return cls(
-            id=blake2b(repr(sorted(normal.items())).encode(), digest_size=8).hexdigest(),
+            id=blake2b(repr((spider, sorted(normal.items()))).encode(), digest_size=8).hexdigest(),
             arguments=normal,
             sites=sites,
             profile=profile,
@@ -113,6 +117,7 @@ class Job:
             files=read("files", _endings, "a list of endings such as pdf,docx") or frozenset(),
             archive=flag("archive"),
             pins=pins,
+            overrides=overrides or Overrides(),
             max_requests=whole("max_requests"),
             max_records=whole("max_records"),
             max_seconds=read("max_time", _seconds, "a time such as 90s, 20m or 2h"),

@@ -6,6 +6,7 @@ meta["snapshot"]. A caller that goes on to work the page brings its own tab.
 
 from __future__ import annotations
 
+from base64 import b64decode
 from contextlib import AsyncExitStack
 from typing import Self
 
@@ -25,7 +26,6 @@ _THROUGH_PLAYWRIGHT = {
     # The browser has its own cookies, and follows redirects itself.
     "dont_merge_cookies": True,
     "dont_redirect": True,
-    "dont_cache": True,
     "dont_retry": True,  # its guard has done that
 }
 
@@ -40,6 +40,8 @@ class RenderMiddleware:
         return cls(Runtime.of(crawler))
 
     async def process_request(self, request: Request) -> None:
+        if request.meta.get("proxy"):  # the site's tabs go the way that its plain requests do
+            self._runtime.pool.proxies[self._runtime.site_of(request).url] = _proxy_of(request)
         if request.meta.get(RENDER):
             lease = self._leases[request] = AsyncExitStack()
             site = self._runtime.site_of(request)
@@ -78,3 +80,12 @@ class RenderMiddleware:
             for key in (TAB, "playwright_page"):
                 request.meta.pop(key, None)
             await lease.aclose()
+
+
+def _proxy_of(request: Request) -> dict[str, str]:
+    """Scrapy has by now moved the proxy's credentials from its address to a header."""
+    proxy = {"server": request.meta["proxy"]}
+    scheme, _, login = (request.headers.get("Proxy-Authorization") or b"").partition(b" ")
+    if scheme == b"Basic":
+        proxy["username"], _, proxy["password"] = b64decode(login).decode("latin-1").partition(":")
+    return proxy

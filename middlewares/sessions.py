@@ -1,4 +1,4 @@
-"""Keeps each site's cookies and credentials to that site, and sessions out of the cache."""
+"""Keeps each site's cookies and credentials to that site, and what is live out of the cache."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from scrapy.http import Response
 from w3lib.http import basic_auth_header
 
 from deepcrawl.navigation.cookies import Jars
+from deepcrawl.navigation.fetcher import RENDER, TAB
 from deepcrawl.navigation.urls import origin_of
 from deepcrawl.runtime import Runtime
 
@@ -31,7 +32,7 @@ class SessionsMiddleware:
             Jars(self._crawler).replace(jar, login["cookies"])
         if site.credentials and origin_of(request.url) == origin_of(site.url):
             request.headers["Authorization"] = basic_auth_header(*site.credentials)
-        if self._caching and (request.method != "GET" or Jars(self._crawler).read(jar)):
+        if self._caching and (_must_be_live(request) or Jars(self._crawler).read(jar)):
             request.meta["dont_cache"] = True
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
@@ -39,3 +40,8 @@ class SessionsMiddleware:
             # The session that it opened is long gone.
             return request.replace(meta={**request.meta, "dont_cache": True}, dont_filter=True)
         return response
+
+
+def _must_be_live(request: Request) -> bool:
+    """A post, a page for the browser, or a retry, which would get the cached fault again."""
+    return request.method != "GET" or any(map(request.meta.get, (RENDER, TAB, "retry_times")))

@@ -10,6 +10,7 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from deepcrawl.browser.login import read_login
+from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.harvest.dispatch import Dispatcher
 from deepcrawl.navigation.handlers import trust_certificates
 from deepcrawl.navigation.site import Site
@@ -24,13 +25,13 @@ _SAMPLES = (
 )
 
 
-class FormsSpider(DeepcrawlSpider):
+class FormsSpider(DeepcrawlSpider, Overrides):
     name = "forms"
 
     def configure(self, arguments: dict[str, Any], settings: BaseSettings) -> None:
         from deepcrawl.job import Job  # every Scrapy command imports this module
 
-        job = self.job = Job.parse(arguments)
+        job = self.job = Job.parse(arguments, self.name, self)
         self.summary_path, self.require_complete = job.summary, job.require_complete
         self._login = read_login(job.login, job.sites[0]) if job.login else None
         trust_certificates(settings, job.ca, job.sites)

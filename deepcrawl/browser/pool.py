@@ -27,6 +27,7 @@ class BrowserPool:
     ) -> None:
         self.trusted_keys: set[str] = set()  # of certificates verified against the user's CA file
         self.storage_state: dict[str, Any] | None = None  # the user's own login
+        self.proxies: dict[str, dict[str, str]] = {}  # by seed, in Playwright's terms
         self._policy = policy
         self._size = size
         self._chromium = chromium
@@ -103,7 +104,10 @@ class BrowserPool:
             await self._discard(tab)
         if self._idle and len(self._leases) >= self._size:
             await self._discard(self._idle.pop(0))
-        options: dict[str, Any] = {"storage_state": self.storage_state}
+        options: dict[str, Any] = {
+            "storage_state": self.storage_state,
+            "proxy": self.proxies.get(site.url),
+        }
         if site.credentials:
             login = dict(zip(("username", "password"), site.credentials, strict=True))
             options["http_credentials"] = {**login, "origin": origin_of(site.url)}

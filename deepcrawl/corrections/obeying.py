@@ -1,19 +1,20 @@
-"""Applies a recipe's selectors to one form's pages, and notices those that match nothing."""
+"""Applies the user's corrections to one form's pages, and notices pins that match nothing."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from deepcrawl.corrections.overrides import Overrides, with_records
 from deepcrawl.corrections.pins import Pins
 from deepcrawl.corrections.selectors import select, selector_of
 from deepcrawl.errors import suggestion
 from deepcrawl.results.controls import is_control, is_disabled, is_unsafe, step_of
 from deepcrawl.results.counts import count_in
-from deepcrawl.results.document import Document
-from deepcrawl.results.model import Answer, Listing, Step, Total
+from deepcrawl.results.document import Document, Element
+from deepcrawl.results.model import Answer, Column, Listing, Step, Total
 from deepcrawl.results.paging import next_step
 from deepcrawl.results.text import shown
 
@@ -22,13 +23,16 @@ _MISSES_TO_STOP = 5
 
 
 class Obeying:
-    def __init__(self, pins: Pins) -> None:
+    def __init__(self, pins: Pins, overrides: Overrides) -> None:
         self.pins = pins
+        self.overrides = overrides
+        self.own_columns: dict[str, Column] = {}  # of the records that a subclass gives
         self.learned_next = pins.next or ""  # as a selector
         self.matched: set[str] = set()
         self._misses: Counter[str] = Counter()  # pages on which there was something to match
 
     def amended(self, listing: Listing, document: Document) -> Listing:
+        listing = self.overridden(listing, document)
         if self.pins.records:
             unread = listing.answer is Answer.UNREADABLE or bool(
                 listing.total and listing.total.count
@@ -40,16 +44,20 @@ class Obeying:
             self._note("total", listing.total is not None, due=True)
         return listing
 
+    def overridden(self, listing: Listing, document: Document) -> Listing:
+        own = self.overrides.records_on(document)
+        return listing if own is None else with_records(listing, own, self.own_columns)
+
     def next_step(self, document: Document) -> Step | None:
+        if (own := self.overrides.next_on(document)) is not None:
+            return _step_among(own, document)
         if not self.pins.next:
             step = next_step(document)
             self.learned_next = self.learned_next or (selector_of(step, document) if step else "")
             return step
         found = select(self.pins.next, document)
         self._note("next", bool(found), "next" not in self.matched and bool(next_step(document)))
-        controls = (next(filter(is_control, e.iter("*")), e) for e in found)
-        usable = (c for c in controls if not is_disabled(c) and not is_unsafe(c))
-        return next((step_of(c, document) for c in usable if shown(c) or len(c) or c.keys()), None)
+        return _step_among(found, document)
 
     @property
     def hopeless(self) -> str:
@@ -67,6 +75,12 @@ class Obeying:
         if matched:
             self.matched.add(name)
         self._misses[name] += due and not matched
+
+
+def _step_among(found: Iterable[Element], document: Document) -> Step | None:
+    controls = (next(filter(is_control, e.iter("*")), e) for e in found)
+    usable = (c for c in controls if not is_disabled(c) and not is_unsafe(c))
+    return next((step_of(c, document) for c in usable if shown(c) or len(c) or c.keys()), None)
 
 
 def missing_column(pin: str, wanted: Collection[str], columns: Collection[str]) -> str:

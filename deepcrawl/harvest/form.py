@@ -12,7 +12,7 @@ from typing import Any
 
 from deepcrawl.corrections.fields import pinned_fields
 from deepcrawl.discovery.sightings import Sighting
-from deepcrawl.errors import FetchError, UnfillableError
+from deepcrawl.errors import FetchError, InputError, UnfillableError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.ledger import Ledger
 from deepcrawl.harvest.notebook import Notebook
@@ -28,6 +28,7 @@ from deepcrawl.probing.scope import Scope
 from deepcrawl.report.model import FormReport
 from deepcrawl.schema.model import Control, Option
 from deepcrawl.store.remains import Remains
+from deepcrawl.wishes.lists import wishes_from
 from deepcrawl.wishes.wanted_rows import Binding, without
 
 logger = logging.getLogger(__name__)
@@ -111,6 +112,11 @@ class FormHarvest:
         # A day's difference is only the run passing midnight.
         if (today := self._sighting.today) and abs((today - scope.today).days) > 1:
             scope = replace(scope, today=today)
+        if own := context.job.overrides.values_for(self._notebook.recipe.form):
+            try:
+                scope = replace(scope, wishes=wishes_from(own, scope.today, "values_for"))
+            except ValueError as error:
+                raise InputError(f"What values_for returned is wrong: {error}.") from None
         if context.job.since_last and (last := context.earlier.last_full_day(self.report.id)):
             overlap = timedelta(context.settings.getint("DEEPCRAWL_OVERLAP_DAYS", 3))
             scope = replace(scope, since=last - overlap)

@@ -31,7 +31,9 @@ class Notebook:
         # Records of this run are out already, so their columns and ids have to stand.
         firm = stored.get("run") == context.run.id
         self.recipe = recipe
-        self.reading = Reading(profile, stored.get("template"), firm, context.job.pins)
+        self.reading = Reading(
+            profile, stored.get("template"), firm, context.job.pins, context.job.overrides
+        )
         self.key = Key.from_json(stored["key"]) if firm else None
         self.columns = tuple(Column(**c) for c in stored["columns"]) if firm else ()
         self._context = context
@@ -44,6 +46,7 @@ class Notebook:
         self.details: FormDetails | None = None
         if firm:
             self.reading.obeying.matched.update(stored["matched"])
+            self.reading.obeying.own_columns |= {column.name: column for column in self.columns}
         if context.job.details or context.job.files:
             from deepcrawl.details import form
 

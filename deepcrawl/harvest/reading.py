@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from deepcrawl.corrections.obeying import Obeying
+from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.corrections.pins import Pins
 from deepcrawl.corrections.reader import SelectedReader, selected
 from deepcrawl.domains.profile import Profile
@@ -32,9 +33,10 @@ class Reading:
         template: dict[str, Any] | None = None,
         firm: bool = False,
         pins: Pins | None = None,
+        overrides: Overrides | None = None,
     ) -> None:
         """`template` is an earlier run's. Unless it is `firm`, a redesign discards it."""
-        self.obeying = Obeying(pins or Pins())
+        self.obeying = Obeying(pins or Pins(), overrides or Overrides())
         self._profile = profile
         self._links = RecordLinks()
         if template and template.get("selector") != self.obeying.pins.records:
@@ -44,7 +46,8 @@ class Reading:
 
     def copy(self) -> Reading:
         """One that knows the same, and whose pages leave no trace in the form's template."""
-        copied = Reading(self._profile, pins=self.obeying.pins)
+        copied = Reading(self._profile, pins=self.obeying.pins, overrides=self.obeying.overrides)
+        copied.obeying.own_columns |= self.obeying.own_columns
         copied.reader = self._scratch()
         return copied
 
@@ -86,7 +89,7 @@ class Reading:
         return self.obeying.next_step(document)
 
     def try_out(self, document: Document) -> Listing:
-        return self._scratch().read(document)
+        return self.obeying.overridden(self._scratch().read(document), document)
 
     def _reader(self, template: dict[str, Any] | None) -> ResultReader:
         if selector := self.obeying.pins.records:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Mapping
 from datetime import date, datetime
 
 from deepcrawl.probing.dates import user_date
@@ -14,20 +15,24 @@ _ENDS = {"from": "low", "min": "low", "to": "high", "max": "high", "step": "step
 
 
 def read_lists(text: str, today: date, source: str) -> Wishes:
-    table = tomllib.loads(text)
+    return wishes_from(tomllib.loads(text), today, source)
+
+
+def wishes_from(given: Mapping[str, object], today: date, source: str) -> Wishes:
+    table = dict(given)
     misses = table.pop("misses", DEFAULT_MISSES)
     if type(misses) is not int or misses < 1:
         raise ValueError("misses must be a whole number above 0")
     if not table:
         raise ValueError('it names no field. A line looks like: make = ["Ford", "Fiat"]')
-    wishes = tuple(_wish(name, given, today) for name, given in table.items())
+    wishes = tuple(_wish(name, wanted, today) for name, wanted in table.items())
     return Wishes(source, lists=wishes, misses=misses)
 
 
 def _wish(name: str, given: object, today: date) -> Wish:
     if isinstance(given, dict):
         return Wish(name, _between(name, given, today))
-    items = given if isinstance(given, list) else [given]
+    items = list(given) if isinstance(given, list | tuple | range) else [given]
     if not items:
         raise ValueError(f"the list of '{name}' is empty")
     values = (_value(name, item) for item in items)
