@@ -1,19 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test setup
+.PHONY: demo test setup servers lint pytest
 
 demo: setup
 	$(BIN)/scrapy crawl forms -a domain=airline -O flights.jsonl
 	@echo; echo "The first records of flights.jsonl:"; head -n 3 flights.jsonl
 
-test: setup .venv/.dev tests/scripted/node_modules/.package-lock.json
-	sh scripts/get_servers.sh
+# Side by side, as each step keeps only one core busy.
+test:
+	$(MAKE) -j4 setup servers .venv/.dev tests/scripted/node_modules/.package-lock.json
+	$(MAKE) -j2 lint pytest
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto --dist loadfile
+
+# One worker more than there are cores: crawls spend a good part of their time waiting.
+pytest:
+	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist loadfile --no-loadscope-reorder
+
+servers:
+	sh scripts/get_servers.sh
 
 setup: .venv/.installed
 	@$(BIN)/python scripts/get_chromium.py
