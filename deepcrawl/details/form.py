@@ -74,7 +74,8 @@ class FormDetails:
         causes = [cause for cause in self._losses if not cause.startswith(_UNOFFERED)]
         count, cause = len(self._losses), (causes or self._losses)[0].removeprefix(_UNOFFERED)
         lack = f"{count:,} records lack" if count > 1 else "1 record lacks"
-        reason = f"{verdict.reason}; but {lack} details or documents ({cause})"
+        joiner = "but" if verdict.status is Status.COMPLETE else "and"
+        reason = f"{verdict.reason}, {joiner} {lack} details or documents ({cause})"
         faulty = verdict.faulty or bool(causes)
         return replace(verdict, status=Status.PARTIAL, reason=reason, faulty=faulty)
 

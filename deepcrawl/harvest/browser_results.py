@@ -65,7 +65,7 @@ class BrowserResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        return self.walk.reading.next_step(self.page.document) if self.listing.rows else None
+        return self.walk.reading.next_step(self.page.document) if self.is_list else None
 
     @property
     def has_next(self) -> bool:
@@ -85,7 +85,7 @@ class BrowserResults(Results):
     async def look_further(self) -> None:
         """Only scrolling tells whether a list goes on that has no pager, or draws only the rows
         in view."""
-        if (self.step and self.walk.draws_all) or not self.listing.rows or not self.page.scripted:
+        if (self.step and self.walk.draws_all) or not self.is_list or not self.page.scripted:
             return
         await self.exchanges()
         near = max(self.listing.rows[-1].values(), key=lambda c: len(c) * ("://" not in c))

@@ -34,6 +34,7 @@ async def crawl(context: Context, sites: Sequence[Site], at_once: int) -> None:
         raise errors.exceptions[0] from None
     if context.job.only_changes:
         await context.dispatcher.run(sites[0].url, context.outlet.gone())
+        report.exports.append("Only changes since the job's last finished run are exported.")
     if not context.job.plan:
         now, same_scope = [form.as_json() for form in report.forms], not context.job.since_last
         report.alerts += alerts(context.earlier.summaries(), now, same_scope=same_scope)

@@ -32,7 +32,7 @@ class HttpResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        return self.walk.reading.next_step(self.page.document) if self.listing.rows else None
+        return self.walk.reading.next_step(self.page.document) if self.is_list else None
 
     @property
     def has_next(self) -> bool:

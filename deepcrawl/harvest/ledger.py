@@ -113,7 +113,7 @@ class Ledger:
                 known = self._run.cells_of(self._numbers[place])
             elif place is not None or key.given:
                 known = None
-            sure = overlap and self._trusted.get(key)
+            sure = listing.own_page or (overlap and self._trusted.get(key))
             if (
                 known and not sure and not _same_row(known, row, key, steady, overlap)
             ):  # in doubt, keep both

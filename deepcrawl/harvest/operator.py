@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -25,6 +25,9 @@ from deepcrawl.schema.model import Control, Option
 from deepcrawl.submission.exchange import Exchange, Sent
 from deepcrawl.submission.filling import filling, sending
 
+_PICK_TRIALS = 2
+_REFUSED = (Answer.REJECTED, Answer.UNREADABLE)
+
 Options = dict[str, tuple[Option, ...]]
 
 
@@ -38,19 +41,37 @@ class Blank:
 
 
 class Operator:
-    def __init__(self, recipe: Recipe, reading: Reading, picked: Set[str]) -> None:
+    def __init__(self, recipe: Recipe, reading: Reading, picked: set[str]) -> None:
         self.obstacle = ""  # a refused request that may be why no record shows
         self._recipe = recipe
         self._reading = reading
         self._picked = picked
         self._touched: set[str] = set()
         self._seen_blank = False
+        self._pick_trials = _PICK_TRIALS
 
     async def search(
         self, visit: Visit, walk: Walk, stand_in: Callable[[Sent], str | None] | None = None
     ) -> tuple[BrowserResults, Blank]:
+        """A box may keep what is typed, and yet count only a suggestion that was pressed."""
         tab = await visit.tab()
         tab.permit.stand_in = stand_in
+        results, blank = await self._search(visit, walk, self._picked)
+        if self._pick_trials and blank.scripted and results.listing.answer in _REFUSED:
+            typed = {key for key, texts in walk.query.values if len("".join(texts)) > 2}
+            boxes = {f.key for f in self._recipe.form.fields if f.control is Control.TEXT}
+            # A refusal that came as a new page is the server's, and not a widget's.
+            if (untried := typed & boxes - self._picked) and not tab.traffic.documents:
+                self._pick_trials -= 1
+                results, blank = await self._search(visit, walk, self._picked | untried)
+                if results.listing.answer not in _REFUSED:
+                    self._picked |= untried
+        return results, blank
+
+    async def _search(
+        self, visit: Visit, walk: Walk, picked: set[str]
+    ) -> tuple[BrowserResults, Blank]:
+        tab = await visit.tab()
         tab.permit.search_path = urlsplit(self._recipe.form.action).path
         page = await self._open(visit)
         async with tab.watched():
@@ -58,7 +79,7 @@ class Operator:
         tab.traffic.excuse_faults()
         tab.permit.turned_back = None  # a pop-up of the page's own
         values = (*self._recipe.always, *walk.query.values)
-        page = await page.act(*filling(self._recipe.form, self._reset(values), self._picked))
+        page = await page.act(*filling(self._recipe.form, self._reset(values), picked))
         send = sending(self._recipe.form, values)
         if send:
             page = await page.act(send)
@@ -78,9 +99,10 @@ class Operator:
         tab.left_by = self
         if lookup.suggest:
             box = next(field for field in form.fields if field.key == lookup.suggest)
-            return {
-                box.key: _options(await tab.offered(box.xpath, dict(lookup.values)[box.key][0]))
-            }
+            offers = _options(await tab.offered(box.xpath, dict(lookup.values)[box.key][0]))
+            if offers:  # the refusals so far may have been of values that it does not know
+                self._pick_trials = _PICK_TRIALS
+            return {box.key: offers}
         async with tab.watched():
             forms = understand(await take_snapshot(tab.frame))
         keys = {field.key for field in form.fields}

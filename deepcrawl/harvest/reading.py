@@ -12,6 +12,8 @@ from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.corrections.pins import Pins
 from deepcrawl.corrections.reader import SelectedReader, selected
 from deepcrawl.domains.profile import Profile
+from deepcrawl.dossiers.sheet import read_sheet
+from deepcrawl.dossiers.shortcuts import Shortcuts
 from deepcrawl.errors import FetchError
 from deepcrawl.items import steady_names
 from deepcrawl.navigation.page import Page
@@ -39,6 +41,7 @@ class Reading:
         self.obeying = Obeying(pins or Pins(), overrides or Overrides())
         self._profile = profile
         self._links = RecordLinks()
+        self._shortcuts = Shortcuts()
         if template and template.get("selector") != self.obeying.pins.records:
             template = None
         self.reader = self._reader(template)
@@ -48,7 +51,7 @@ class Reading:
         """One that knows the same, and whose pages leave no trace in the form's template."""
         copied = Reading(self._profile, pins=self.obeying.pins, overrides=self.obeying.overrides)
         copied.obeying.own_columns |= self.obeying.own_columns
-        copied.reader = self._scratch()
+        copied.reader, copied._shortcuts = self._scratch(), self._shortcuts.copy()
         return copied
 
     def read(self, page: Page, terms: Sequence[str]) -> Listing:
@@ -58,12 +61,16 @@ class Reading:
         return self.read_document(page.document, terms)
 
     def read_document(self, document: Document, terms: Sequence[str]) -> Listing:
+        if own := self._as_own_page(document, terms):
+            return own
         if self._inherited and (rows := self._scratch().read(document, terms).rows):
             filled = {name for row in rows for name, text in row.items() if text}
             if filled - set(self._inherited) and set(self._inherited) - filled:
                 self.reader = self._reader(None)
             self._inherited = []
-        return self.obeying.amended(self.reader.read(document, terms), document)
+        listing = self.obeying.amended(self.reader.read(document, terms), document)
+        self._shortcuts.note_list(document.url, listing)
+        return listing
 
     def without_secrets(self, listing: Listing) -> Listing:
         """The listing as it may be stored. The one given keeps the links that work."""
@@ -90,6 +97,13 @@ class Reading:
 
     def try_out(self, document: Document) -> Listing:
         return self.obeying.overridden(self._scratch().read(document), document)
+
+    def _as_own_page(self, document: Document, terms: Sequence[str]) -> Listing | None:
+        if not self._shortcuts.may_be_record(document.url):
+            return None
+        # Its tables of parties or filings are no results, so the form's reader must not learn them.
+        said = replace(self._scratch().read(document, terms), columns=self.reader.columns)
+        return self._shortcuts.record(document.url, read_sheet(document), said, terms)
 
     def _reader(self, template: dict[str, Any] | None) -> ResultReader:
         if selector := self.obeying.pins.records:

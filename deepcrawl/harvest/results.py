@@ -108,6 +108,10 @@ class Results(ABC):
         return mark(self.listing)
 
     @property
+    def is_list(self) -> bool:
+        return bool(self.listing.rows) and not self.listing.own_page
+
+    @property
     @abstractmethod
     def has_next(self) -> bool: ...
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Set
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from enum import IntEnum
@@ -46,7 +46,7 @@ class Caution(IntEnum):
 
 class Searcher:
     def __init__(
-        self, runtime: Runtime, site: Site, recipe: Recipe, reading: Reading, picked: Set[str]
+        self, runtime: Runtime, site: Site, recipe: Recipe, reading: Reading, picked: set[str]
     ) -> None:
         settings = runtime.fetcher.crawler.settings
         self.operator = Operator(recipe, reading, picked)

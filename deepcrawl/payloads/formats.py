@@ -114,7 +114,7 @@ def _dates(language: str) -> list[Format]:
             partial(_clock, code=code, tidy=str),
             partial(_clock, code=code, tidy=lambda text: text.removeprefix("0").lower()),
         ]
-    for locale in {locale_of(language), locale_of("en")}:
+    for locale in {locale_of(language), locale_of("en"), locale_of("en-GB")}:
         for width in ("abbreviated", "wide"):
             months, days = locale.months["format"][width], locale.days["format"][width]
             parts += [partial(_month, names=dict(months)), partial(_weekday, names=dict(days))]

@@ -236,6 +236,8 @@ class Round:
         typed = [value for axis, value in draft.chosen.items() if isinstance(axis, Text)]
         if not walk.refused or survey.offered.issuperset(typed):
             self.gaps += gaps
+        if walk.refused and any(isinstance(axis, Listed) for axis in self.enumerated):
+            self.gaps.append(Gap("the site refused some of the given values"))
         self.answered += 1
         self.rows_counted += walk.matches
         if walk.productive and (self.largest is None or walk.matches > self.largest[1].matches):

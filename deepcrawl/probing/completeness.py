@@ -50,7 +50,9 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str, planned: int) 
     ):
         reasons = [reason for reason, _ in Counter(gap.reason for gap in gaps).most_common(3)]
         counted = any(gap.missing is not None for gap in gaps)
-        missing = missing_in(gaps) if counted else _short_of_total(survey, campaign)
+        # The user's values may overlap, so their counts do not add up.
+        guessed = None if campaign.listed else _short_of_total(survey, campaign)
+        missing = missing_in(gaps) if counted else guessed
         faulty = any(gap.faulty for gap in gaps)
         return Verdict(Status.PARTIAL, "; ".join(reasons), missing, covered, faulty)
     if not prober.answers[Answer.ROWS]:

@@ -14,6 +14,14 @@ from deepcrawl.schema.model import DataType, Option
 
 _MOST_LOOKS = 130
 _VOWELS = "aeiouy"
+# How names begin, for boxes that want two letters.
+_COMMONEST_PAIRS = ("ma", "be", "le", "co", "de")
+_PAIRS = [
+    *(first + second for first in "sbmclpdhtrnkfgvwy" for second in "aeoiu"),
+    *("br", "ch", "cl", "cr", "dr", "fl", "fr", "gl", "gr", "ja", "jo", "ph", "pl", "pr", "qu"),
+    *("sc", "sh", "sp", "st", "sw", "th", "tr", "wh", "ab", "al", "am", "ar", "as", "at", "au"),
+    *("ea", "ed", "el", "es", "ex", "in", "is", "ol", "or", "os", "ox", "ut", "za", "zu"),
+]
 _CODE = re.compile(r"\(([A-Z0-9]{3,4})\)|^([A-Z]{3})\b(?= *[-–,:])")
 
 
@@ -49,7 +57,7 @@ class _Typist:
     async def begin(self) -> _Typist:
         """Types ever longer beginnings until one is answered."""
         likely = (fold(value)[:3] for value in self.axis.values[:2])
-        for start in dict.fromkeys(["a", "s", "l", "an", "san", *likely]):
+        for start in dict.fromkeys(["a", "s", "l", "an", "san", *likely, *_COMMONEST_PAIRS]):
             if not self.found:
                 await self._look(start)
         return self
@@ -65,7 +73,7 @@ class _Typist:
             return Suggestions(tuple(self.found), whole and not self._failed)
         if length:
             known = [fold(value)[:length] for value in self.axis.values]
-            common = [a + b for a in "sbmcalpdhtrnkfgvw" for b in "aeoi"] if length == 2 else []
+            common = _PAIRS if length == 2 else []
             await self.survey.agenda.each(dict.fromkeys([*known, *common]), self._look)
         return Suggestions(tuple(self.found), whole=False)
 

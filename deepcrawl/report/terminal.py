@@ -70,7 +70,8 @@ def _closing(report: Report) -> Iterator[RenderableType]:
         verdict = form.verdict
         said = [verdict.reason, verdict.covered and f"covered: {verdict.covered}", *form.notes]
         said += [f"about {verdict.missing:,} rows missing"] if verdict.missing else []
-        yield plain(f"{form.id} is {verdict.status}: {'; '.join(filter(None, said))}.")
+        verb = "has" if verdict.status is Status.FAILED else "is"
+        yield plain(f"{form.id} {verb} {verdict.status}: {'; '.join(filter(None, said))}.")
     if report.left_alone:
         yield plain("\nLeft alone (-a form=ID searches one anyway):", "bold")
     for left in report.left_alone[:_LEFT_ALONE_ROWS]:

@@ -43,6 +43,7 @@ class Listing:
     total: Total | None = None  # of the whole query, as the page states it
     capped: bool = False  # the page says that only some of the matches can be seen
     message: str = ""  # the site's words behind an answer other than ROWS
+    own_page: bool = False  # the site showed the only match's own page, in place of a list
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,6 +56,7 @@ class ResultReader:
         self._most_outside: int | None = None
         self._longest_record = 0
         self._miscounts: set[int] = set()
+        self._is_copy = False
 
     @property
     def template(self) -> dict[str, Any] | None:
@@ -67,10 +68,15 @@ class ResultReader:
             "unclosed": sorted(self._unclosed),
         }
 
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(self._columns)
+
     def copy(self) -> ResultReader:
         """A reader that knows all that this one does, and whose pages leave no trace in it."""
         copied = ResultReader(self.template, self._profile)
         copied._chooser = deepcopy(self._chooser)
+        copied._is_copy = True
         return copied
 
     def observe_blank(self, document: Document) -> None:
@@ -92,7 +98,7 @@ class ResultReader:
         records = [record for record, _ in found]
         if match.novel and not (found := layout.extended(records, page)):
             return self._without_rows(around, page.document)
-        if firm and len(self._columns) > known:
+        if firm and len(self._columns) > known and not self._is_copy:
             _warn_of_move(firm.core, self._columns[known:], found, document)
         if doubtful:
             if layout.is_tentative and len(found) > layout.learned_from:

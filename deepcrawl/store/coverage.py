@@ -23,7 +23,9 @@ class Coverage:
             for summary in connection.scalars(summaries)
             if summary["status"] == Status.COMPLETE
         }
-        self._exhausted = _exhausted_queries(connection, run, self._complete.keys())
+        self._connection, self._run = connection, run
+        self._by_number = _exhausted_queries(connection, run, self._complete.keys())
+        self._exhausted = set(self._by_number.values())
         # The user's file of values may have been edited, and `covered` would read the same.
         arguments = select(tables.runs.c.arguments).where(tables.runs.c.id == run)
         self._by_words = "values" not in connection.execute(arguments).scalar_one()
@@ -33,10 +35,23 @@ class Coverage:
         now = self._complete.get(form)
         return (self._by_words and now in ("", covered)) or (form, query) in self._exhausted
 
+    def witnesses(self) -> dict[tuple[str, int], str]:
+        """By form and record: a query that showed it and ran to its end. A capped one, which may
+        have shown it first, can never prove it gone."""
+        sightings = tables.sightings.c
+        shown = (
+            select(_pages.query, sightings.record)
+            .join_from(tables.sightings, tables.pages, _pages.number == sightings.page)
+            .where(sightings.run == self._run, _pages.run == self._run)
+            .order_by(sightings.page.desc())  # the earliest wins, as it is the widest
+        )
+        found = ((self._by_number.get(q), record) for q, record in self._connection.execute(shown))
+        return {(asked[0], record): asked[1] for asked, record in found if asked}
+
 
 def _exhausted_queries(
     connection: Connection, run: int, complete: Set[str]
-) -> set[tuple[str, str]]:
+) -> dict[int, tuple[str, str]]:
     """Those that showed all their matches: to the end, with no cap and no shifting order."""
     sightings = tables.sightings.c
     shown = (
@@ -58,7 +73,7 @@ def _exhausted_queries(
     longest: Counter[str] = Counter()
     for query in queries:
         longest[query["form"]] = max(longest[query["form"]], counts.get(query["number"], (0, 0))[0])
-    exhausted = set()
+    exhausted = {}
     for query in queries:
         rows, different = counts.get(query["number"], (0, 0))
         if query["ending"] == Ending.LAST_PAGE and query["number"] in totals:
@@ -67,5 +82,5 @@ def _exhausted_queries(
                 rows < longest[query["form"]] or query["form"] in complete
             )
             if below_any_cap if total is None else different >= total:
-                exhausted.add((query["form"], query_key(query["values"])))
+                exhausted[query["number"]] = query["form"], query_key(query["values"])
     return exhausted

@@ -100,11 +100,11 @@ class History:
 
     def _take_in(self, run: int) -> None:
         self._update([{"name": version.id, "state": "gone"} for version in self.gone(run)], run)
+        witnesses = Coverage(self.connection, run).witnesses()
         for batch in batches(self.connection, run):
             seen = {
                 "last_seen": batch.source["at"],
                 "source": orjson.dumps(batch.source).decode(),
-                "query": batch.query,
                 "covered": batch.covered,
             }
             first = {"job": self.job, "first_run": run, "first_seen": batch.source["at"]}
@@ -115,6 +115,7 @@ class History:
                 if record.id in lacking:  # details that could not be had stand as they were
                     cells = cells | orjson.loads(lacking[record.id].cells) | record.cells
                 held = {"content": record.content, "cells": orjson.dumps(cells).decode()}
+                held["query"] = witnesses.get((batch.source["form"], record.number), batch.query)
                 if change is None:
                     same.append({"name": record.id, **held, **seen})
                     continue

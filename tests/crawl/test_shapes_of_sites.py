@@ -353,7 +353,41 @@ class FilteredSeed(Catalogue):
         return form + super().on_search(request)
 
 
+class StraightToTheRecord(Required):
+    """A search with one match shows that part's own page, which has a table of its own."""
+
+    def __init__(self):
+        super().__init__()
+        valves = [part for part in self.parts if part["kind"] == "Valve"]
+        self.parts = [part for part in self.parts if part not in valves[1:]]
+
+    def results(self, request, paged):
+        if len(paged.matches) == 1:
+            return Response.redirect(f"/part?id={paged.rows[0]['sku']}")
+        return super().results(request, paged)
+
+    def listing(self, rows):
+        return re.sub(r"P-\d+", r'<a href="/part?id=\g<0>">\g<0></a>', table(rows))
+
+    def on_part(self, request):
+        (part,) = (part for part in self.parts if part["sku"] == request.values["id"])
+        facts = "".join(f"<dt>{name.title()}</dt><dd>{text}</dd>" for name, text in part.items())
+        stock = "".join(f"<tr><td>Depot {n}</td><td>{n * 7} left</td></tr>" for n in range(4))
+        return f"<dl>{facts}</dl><table><tr><th>Place</th><th>Stock</th></tr>{stock}</table>"
+
+
+class FirstToTheRecord(StraightToTheRecord):
+    """The same, before any list has been seen."""
+
+    def __init__(self):
+        Required.__init__(self)
+        bolts = [part for part in self.parts if part["kind"] == "Bolt"]
+        self.parts = [part for part in self.parts if part not in bolts[1:]]
+
+
 SITES = (
+    StraightToTheRecord,
+    FirstToTheRecord,
     *(Catalogue, Deep, FormOnEveryPage, WrapsAround, NextOnLastPage, NotFoundAfterLastPage),
     *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
     *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),

@@ -24,11 +24,12 @@ CELLS = {
     "in a run of marks": "<p>{1} | {0} | {1}</p>",
     "in brackets": "<h2>{1} ({0})</h2>",
     "after a break": "<p><b>{1}</b><br>{0}<br>{1}</p>",
+    "on labelled lines": "<p>Number: {0}<br>Town: {1}</p>",
     "beside hidden text": "<p>{0}<i hidden>{1}</i></p>",
     "parted by a comment": "<p><!-- -->{0}<!-- --></p>",
     "an icon's name": '<img alt="{0}"><b>{1}</b>',
 }
-VALUES = [("Ann Lee", "7"), ("Bo", "some words"), ("$1,200.50", "x"), ("Cy-Dee 4", "9 9")]
+VALUES = [("Ann Lee", "7"), ("Bo", "some words"), ("$1,200.50", "x"), ("Cy-Dee 4", "T 9")]
 PAGERS = {
     "words": lambda n: (
         '<a href="?0">Back</a>' * (n > 1) + '<a id=me href="?n">Onward</a>' * (n < 4)
@@ -42,6 +43,10 @@ PAGERS = {
     "a changing count": lambda n: f'<a href="/">Home</a><a id=me href="?n">Next {n}0</a>' * (n < 4),
     "numbers": lambda n: "".join(
         f"<b>{p}</b>" if p == n else f'<a {"id=me" * (p == n + 1)} href="?{p}">{p}</a>'
+        for p in range(1, 5)
+    ),
+    "buttons, one of them current": lambda n: "".join(
+        f"<li><button {'id=me' * (p == n + 1)} {'aria-current=page' * (p == n)}>{p}</button>"
         for p in range(1, 5)
     ),
     "numbers in a list": lambda n: "".join(

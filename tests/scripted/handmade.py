@@ -106,6 +106,27 @@ class TurnsOnReplay(JsonPages):
         return super().on_api(request)
 
 
+class WantsAPick(JsonPages):
+    """Its box keeps what is typed, but only a pressed suggestion counts."""
+
+    script = """const box = document.getElementById("maker"), list = document.getElementById("makers");
+      let kind = "";
+      box.oninput = () => { kind = ""; list.innerHTML = ["Bolt", "Gear", "Valve"]
+        .filter((name) => box.value && name.toLowerCase().includes(box.value.toLowerCase()))
+        .map((name) => `<li role="option">${name}</li>`).join(""); };
+      list.onclick = (event) => { box.value = kind = event.target.textContent; list.innerHTML = ""; };
+      async function load(page) {
+        if (kind) draw(await (await fetch(api(page, { kind }))).json(), page);
+        else out.innerHTML = '<p role="alert">Please choose a city from the list.</p>'; }"""
+
+    def __init__(self):
+        super().__init__(24)
+
+    def form(self, request):
+        return """<form><label>City <input id="maker" role="combobox" aria-autocomplete="list"></label>
+            <ul id="makers" role="listbox"></ul><button>Search</button></form>"""
+
+
 class Slow(JsonPages):
     """It says "0 results" until a job that it polls for is done."""
 

@@ -14,7 +14,7 @@ REPLAYED = (
 IN_THE_BROWSER = (
     *(libraries.JqueryFlights, handmade.Signed, handmade.TurnsOnReplay, handmade.Slow),
     *(handmade.Streamed, handmade.RecycledRows, handmade.OverWebSocket, handmade.InFrame),
-    *(handmade.ScriptedPager, handmade.InWorker, handmade.RecycledPages),
+    *(handmade.ScriptedPager, handmade.InWorker, handmade.RecycledPages, handmade.WantsAPick),
 )
 
 

@@ -115,8 +115,12 @@ def _in_element(element: Element, view: View, text: str) -> Iterator[tuple[float
     for step in ("following-sibling::node()[1]", *own):
         found = [node for node in selected(step, view, element) if not is_element(node)]
         sources += [(2, step, TEXT, string_value(node, view)) for node in found]
+    has_lines = element.find("br") is not None  # which run together in its text
     for cost, step, value, whole in sources:
-        whole = collapse(whole)
+        whole, cost = (
+            collapse(whole),
+            cost + 3 * (has_lines and not step and text != collapse(whole)),
+        )
         if whole == text:
             yield cost, step, value
         elif text in whole and not any(text in shown(c) for c in element.iterchildren("*")):
@@ -129,12 +133,12 @@ def _cuts(source: str, whole: str, text: str) -> Iterator[str]:
     """The text as what stands between two delimiters."""
     before, _, after = whole.partition(text)
     starts = [source] * (not before)
-    for left in _delimiters(before, r"\S+\s*$", r"\W+$", r".$", r"^.*$"):
+    for left in _delimiters(before, r"\S+\s*$", r"\W+$", r"\W$", r"^.*$"):
         count = before.count(left)
         starts.append(f"substring-after({source}, {quoted(left)}{f', {count}' * (count > 1)})")
         starts.append(f"substring-after-reverse({source}, {quoted(left)})")
     ends = ["{0}"] * (not after)
-    for right in _delimiters(after, r"^\s*\S+", r"^\W+", r"^."):
+    for right in _delimiters(after, r"^\s*\S+", r"^\W+", r"^\W"):
         mark = quoted(right).replace("{", "{{").replace("}", "}}")
         ends.append(f"substring-before(concat({{0}}, {mark}), {mark})")
         ends.append(f"substring-before-reverse({{0}}, {mark})")

@@ -25,6 +25,11 @@ from deepcrawl.results.document import Element
 
 Onward = Sequence[tuple[View, Element | None]]
 
+_MARKS = (
+    *("@aria-current", "*[@aria-current]", "*[@disabled]"),
+    *(f'*[contains(@class, "{word}")]' for word in ("active", "current", "selected")),
+)
+
 
 def next_paths(pages: Onward) -> list[Candidate]:
     """The paths that are wrong least often."""
@@ -76,7 +81,10 @@ def _after_current(control: Element, view: View) -> Iterator[Candidate]:
         onward = f"following-sibling::{tag_of(item)}[1]{down}"
         tag = tag_of(current)
         unnamed = f"{tag}[number() > 0]" + f"[not({control.tag})]" * (item is not control)
-        for cost, step in (*named_steps(current), Candidate(3, unnamed)):
+        marked = [
+            Candidate(0, f"{tag}[{test}]") for test in _MARKS if selected(test, view, current)
+        ]
+        for cost, step in (*marked, *named_steps(current), Candidate(3, unnamed)):
             yield Candidate(cost + 1, f"//{step}/{onward}")
             for _, (more, anchor) in anchors(current):
                 yield Candidate(cost + more / 2, f"//{anchor}//{step}/{onward}")
