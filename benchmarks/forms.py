@@ -1,7 +1,5 @@
 """How fast forms are understood: python benchmarks/forms.py [FOLDER of saved pages]."""
 
-from __future__ import annotations
-
 import asyncio
 import random
 import resource

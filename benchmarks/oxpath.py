@@ -3,8 +3,6 @@
 python benchmarks/oxpath.py [speed] [details] [memory]
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import subprocess

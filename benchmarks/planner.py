@@ -1,7 +1,5 @@
 """Counts the planner's requests on simulated databases. Run: python -m benchmarks.planner"""
 
-from __future__ import annotations
-
 import argparse
 import math
 import resource

@@ -80,7 +80,7 @@ def run(command, rows):
 def _has_ended(process):
     try:
         process.wait(0.02)
-    except (psutil.TimeoutExpired, subprocess.TimeoutExpired):
+    except psutil.TimeoutExpired, subprocess.TimeoutExpired:
         return False
     return True
 

@@ -4,8 +4,6 @@ Run from the project's root: .venv/bin/python benchmarks/results.py
 Exits 1 when a figure misses its goal.
 """
 
-from __future__ import annotations
-
 import random
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Adds our spiders to someone else's Scrapy project, and changes nothing else in it."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

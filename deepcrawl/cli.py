@@ -1,7 +1,5 @@
 """The deepcrawl command: our own commands, and every Scrapy command from any folder."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

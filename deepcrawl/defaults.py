@@ -1,7 +1,5 @@
 """The settings and components of our spiders, merged with a project's."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings

@@ -1,14 +1,12 @@
 """The `forms` spider's arguments, checked and normalised."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.corrections.pins import Pins, load_pins
@@ -19,8 +17,6 @@ from deepcrawl.navigation.urls import host_of
 from deepcrawl.probing.scope import Scope
 from deepcrawl.seeds import read_seeds
 from deepcrawl.wishes import load_wishes
-
-T = TypeVar("T")
 
 ARGUMENTS = (
     *("url", "seeds", "domain", "allow", "ca", "form", "key", "summary", "require"),
@@ -67,10 +63,10 @@ class Job:
         arguments = {name: str(value).strip() for name, value in given.items()}
         _check_names(arguments)
 
-        def read(name: str, convert: Callable[[str], T], wanted: str) -> T | None:
+        def read[T](name: str, convert: Callable[[str], T], wanted: str) -> T | None:
             try:
                 return convert(arguments[name]) if name in arguments else None
-            except (ValueError, KeyError):
+            except ValueError, KeyError:
                 raise InputError(f"-a {name}={arguments[name]} is not {wanted}.") from None
 
         def whole(name: str) -> int | None:

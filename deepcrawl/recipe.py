@@ -1,7 +1,5 @@
 """What is known about one form, as plain data."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

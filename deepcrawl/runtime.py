@@ -1,7 +1,5 @@
 """What the components of one crawler share: its sites, the host policy and the browser."""
 
-from __future__ import annotations
-
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals

@@ -1,7 +1,5 @@
 """A file of addresses, one a line."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What our spiders have in common: their settings, their feeds, and how a run ends."""
 
-from __future__ import annotations
-
 import asyncio
 import gc
 import json

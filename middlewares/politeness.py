@@ -1,7 +1,5 @@
 """Holds the downloader's requests to the host policy."""
 
-from __future__ import annotations
-
 from typing import Self
 
 from scrapy import Request

@@ -4,8 +4,6 @@ With meta["render"] the page is leased here, and released once its snapshot is i
 meta["snapshot"]. A caller that goes on to work the page brings its own tab.
 """
 
-from __future__ import annotations
-
 from base64 import b64decode
 from contextlib import AsyncExitStack
 from typing import Self

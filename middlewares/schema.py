@@ -1,7 +1,5 @@
 """Builds the schema tree of each form of a rendered page, in meta["forms"]."""
 
-from __future__ import annotations
-
 from scrapy import Request
 from scrapy.http import Response
 

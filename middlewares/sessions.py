@@ -1,7 +1,5 @@
 """Keeps each site's cookies and credentials to that site, and what is live out of the cache."""
 
-from __future__ import annotations
-
 from typing import Self
 
 from scrapy import Request

@@ -1,7 +1,5 @@
 """Answers the scheduled request that stands for a query. The query's callback does the fetching."""
 
-from __future__ import annotations
-
 from typing import Self
 
 from scrapy import Request

@@ -1,7 +1,5 @@
 """The last step before the feeds: every item leaves in the documented shape, and is counted."""
 
-from __future__ import annotations
-
 import json
 from hashlib import blake2b
 from typing import Any, Self

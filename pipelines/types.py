@@ -1,7 +1,5 @@
 """Adds `_typed`: a record's money, numbers, dates and times as values."""
 
-from __future__ import annotations
-
 from typing import Any
 from weakref import WeakSet
 

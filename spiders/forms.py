@@ -1,7 +1,5 @@
 """Finds the search forms of sites that nobody configured, and gets the records behind them."""
 
-from __future__ import annotations
-
 import asyncio
 from datetime import timedelta
 from importlib import import_module

@@ -1,7 +1,5 @@
 """Runs an OXPath wrapper."""
 
-from __future__ import annotations
-
 from datetime import date
 from typing import Any
 

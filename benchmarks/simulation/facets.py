@@ -1,7 +1,5 @@
 """The columns of a simulated database, each with the form fields that filter it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

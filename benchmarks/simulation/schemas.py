@@ -1,7 +1,5 @@
 """Seeded random databases."""
 
-from __future__ import annotations
-
 from random import Random
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A search site over a simulated database, and a driver that runs a planner against it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date

@@ -1,7 +1,5 @@
 """Reading an entry of an archive."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from dataclasses import dataclass
@@ -32,7 +30,7 @@ def read_entry(folder: Path, name: str) -> Entry:
             body, headers = record.content_stream().read(), record.rec_headers
     except OSError as error:
         raise InputError(f"The archive {folder / path} cannot be read: {error.strerror}.") from None
-    except (ArchiveLoadFailed, StopIteration, zlib.error):
+    except ArchiveLoadFailed, StopIteration, zlib.error:
         raise InputError(f"The archive {folder / path} is damaged at byte {offset}.") from None
     said = record.http_headers or headers
     if str(len(body)) != said["Content-Length"]:

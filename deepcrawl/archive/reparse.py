@@ -1,7 +1,5 @@
 """Extracting a run again from its archive, into a scratch store."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack

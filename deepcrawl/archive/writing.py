@@ -1,7 +1,5 @@
 """Writing a run's pages as WARC. An entry is named `FILE#OFFSET`, from the store's folder."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import re

@@ -1,8 +1,6 @@
 """Scripts and styles, kept so that a site is asked for each once. Interception turns off the
 browser's own cache, and its tabs share none."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Finding and starting Chromium."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Holds every request of the browser to the host policy, and keeps pages from writing."""
 
-from __future__ import annotations
-
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable

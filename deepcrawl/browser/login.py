@@ -1,7 +1,5 @@
 """The user's own login to a site: a Playwright storage-state file."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any
@@ -42,7 +40,7 @@ def read_login(path: str, site: Site) -> dict[str, Any]:
         state = own_part(json.loads(Path(path).expanduser().read_bytes()), site)
     except OSError as error:
         raise InputError(f"The login file {path} cannot be read: {error.strerror}.") from None
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except ValueError, TypeError, KeyError, AttributeError:
         raise InputError(
             f"The login file {path} is no browser state. `deepcrawl login URL` makes one."
         ) from None

@@ -1,7 +1,5 @@
 """Reading labels that are images with no alternative text. Needs the `ocr` extra and Tesseract."""
 
-from __future__ import annotations
-
 import asyncio
 import io
 import shutil

@@ -1,7 +1,5 @@
 """The browser of a crawl, and its tabs for lease."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress

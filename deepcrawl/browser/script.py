@@ -1,7 +1,5 @@
 """The script that every page of ours starts with."""
 
-from __future__ import annotations
-
 import json
 from functools import cache
 from importlib.resources import files

@@ -1,7 +1,5 @@
 """One call into the browser that returns everything needed to understand a page's forms."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import cache

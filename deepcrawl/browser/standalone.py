@@ -1,7 +1,5 @@
 """Opening one page under the host policy, outside a crawl."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urljoin

@@ -1,7 +1,5 @@
 """One browser tab with its own cookies: acting on it, and waiting for what follows."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable

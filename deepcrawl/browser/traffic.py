@@ -1,7 +1,5 @@
 """What a tab sends and receives."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
@@ -120,7 +118,7 @@ async def _exchange(response: Response) -> Exchange | None:
         first = first.redirected_from
     try:
         text = (await asyncio.wait_for(response.body(), _BODY_TIMEOUT)).decode(errors="replace")
-    except (Error, TimeoutError):  # the browser drops bodies when it leaves their page
+    except Error, TimeoutError:  # the browser drops bodies when it leaves their page
         text = ""
     sent = Sent(first.method, first.url, first.headers, first.post_data_buffer or b"")
     return Exchange(sent, response.url, response.status, text, first.resource_type == "document")

@@ -1,7 +1,5 @@
 """deepcrawl check: parse wrappers, fetching nothing."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

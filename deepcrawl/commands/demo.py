@@ -1,7 +1,5 @@
 """deepcrawl demo: serve the sample sites until Ctrl-C."""
 
-from __future__ import annotations
-
 import argparse
 import signal
 from contextlib import suppress

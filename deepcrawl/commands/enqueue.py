@@ -1,7 +1,5 @@
 """deepcrawl enqueue: put sites on the workers' queue."""
 
-from __future__ import annotations
-
 import argparse
 
 from deepcrawl.navigation.site import Site

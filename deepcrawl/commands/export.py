@@ -1,7 +1,5 @@
 """deepcrawl export: write the records of a stored run, with no new crawl."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import shutil

@@ -1,7 +1,5 @@
 """deepcrawl inspect: the forms, records and next link of pages."""
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 import json

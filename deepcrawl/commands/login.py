@@ -1,7 +1,5 @@
 """deepcrawl login: log in to a site in a visible browser, and save the session for crawls."""
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 from pathlib import Path

@@ -1,7 +1,5 @@
 """deepcrawl recipe: what was learned about a site's form, as a file in which to correct it."""
 
-from __future__ import annotations
-
 import argparse
 import subprocess
 import sys

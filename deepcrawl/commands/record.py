@@ -1,7 +1,5 @@
 """deepcrawl record: make a wrapper by working a site in a browser."""
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 import os

@@ -1,7 +1,5 @@
 """deepcrawl report: one HTML page about the stored runs."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """deepcrawl schedule: run the crawls of a TOML file at their times."""
 
-from __future__ import annotations
-
 import argparse
 import logging
 import os

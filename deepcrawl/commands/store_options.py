@@ -1,7 +1,5 @@
 """The options by which a command is told where the store is."""
 
-from __future__ import annotations
-
 import argparse
 
 from deepcrawl.store.location import DATABASE, Location, locate

@@ -1,7 +1,5 @@
 """deepcrawl train: fit the models of form understanding to labelled pages."""
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 from pathlib import Path

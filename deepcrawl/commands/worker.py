@@ -1,7 +1,5 @@
 """deepcrawl worker: crawl sites from a queue into PostgreSQL."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import logging

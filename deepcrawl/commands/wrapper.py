@@ -1,7 +1,5 @@
 """deepcrawl wrapper: what the `forms` spider learned about a form, as an OXPath wrapper."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -1,7 +1,5 @@
 """A recipe's names and types of columns. The store keeps the learned names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """A recipe file from what a run learned. Each guess is a comment, ready to become a pin."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A form with the meanings that a recipe gives to its fields."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Applies the user's corrections to one form's pages, and notices pins that match nothing."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """The steps that a subclass of the `forms` spider can take over."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """What a recipe file may say, and reading one."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Reading result pages whose records the user has selected. Their columns are still learned."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

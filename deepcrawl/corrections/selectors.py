@@ -1,7 +1,5 @@
 """A recipe's selectors: XPath if they start with / or (, and else CSS."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from cssselect import HTMLTranslator, SelectorError

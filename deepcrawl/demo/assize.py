@@ -1,7 +1,5 @@
 """A court's docket, all postbacks. The session, not the address, says which case is open."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """An airline of 2003: a table layout with no labels, dependent lists, and Latin-1."""
 
-from __future__ import annotations
-
 from datetime import timedelta
 from functools import cached_property
 from urllib.parse import urlencode

@@ -1,7 +1,5 @@
 """Made-up flights. An airline's seed fixes its routes and times."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta

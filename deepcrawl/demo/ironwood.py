@@ -1,7 +1,5 @@
 """A car dealer that shows only the first hundred matches."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random

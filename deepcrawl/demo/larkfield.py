@@ -1,7 +1,5 @@
 """A library catalogue with one search box, and no way to list it all."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random

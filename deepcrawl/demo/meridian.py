@@ -1,7 +1,5 @@
 """An airline whose one search is surrounded by forms and links that must be left alone."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from deepcrawl.demo.flights import Schedule

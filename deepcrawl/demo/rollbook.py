@@ -1,7 +1,5 @@
 """A register of licences that is searched by the start of a surname."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random

@@ -1,19 +1,15 @@
 """What the sample sites have in common."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from jinja2 import Environment, PackageLoader
 
 from deepcrawl.demo.server import Request, Response
-
-T = TypeVar("T")
 
 
 @cache
@@ -22,7 +18,7 @@ def _templates() -> Environment:
 
 
 @dataclass(frozen=True)
-class Paged(Generic[T]):
+class Paged[T]:
     """One page of a list."""
 
     matches: Sequence[T]

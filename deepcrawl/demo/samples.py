@@ -1,7 +1,5 @@
 """The bundled sites, and starting them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date

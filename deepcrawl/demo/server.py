@@ -1,7 +1,5 @@
 """A small web server on loopback, for the sample sites."""
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Callable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """An airline that is a single-page application over a JSON API."""
 
-from __future__ import annotations
-
 import json
 from functools import cached_property
 

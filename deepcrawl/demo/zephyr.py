@@ -1,7 +1,5 @@
 """A modern airline: a POST with a one-time token, and results that live in the session."""
 
-from __future__ import annotations
-
 from datetime import date
 from functools import cached_property
 from secrets import token_hex

@@ -1,7 +1,5 @@
 """The details and documents of one form's records. They are had before their page is committed."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace

@@ -1,7 +1,5 @@
 """A page of results, as the place from which its records are opened."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from lxml import etree

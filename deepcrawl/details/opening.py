@@ -1,7 +1,5 @@
 """Opens the records of one result page: over plain HTTP where that works, else in the browser."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
@@ -109,7 +107,7 @@ class Opening(AsyncExitStack):
                 await self._click(tour, opener, window)
         except UnfillableError as error:
             raise FetchError(str(error)) from None
-        except (BrowserError, WrongPageError):
+        except BrowserError, WrongPageError:
             await window.close()  # the next try starts from nothing
             raise
         finally:

@@ -1,7 +1,5 @@
 """The folder of documents. Each lies under a hash of its content, whatever the site calls it."""
 
-from __future__ import annotations
-
 import mimetypes
 import os
 import re

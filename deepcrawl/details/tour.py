@@ -1,7 +1,5 @@
 """The reading of one record: its first page, then its tabs, its pagers and its documents."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b

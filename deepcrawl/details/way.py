@@ -1,7 +1,5 @@
 """How a form's records are opened, learned on its first rows."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -69,7 +67,7 @@ async def _best_reading(
     """Plain HTTP is trusted once the browser has shown no more."""
     try:
         plain = await opening.tour(opener, position, record, rendered=False, alone=True)
-    except (WrongPageError, ScriptNeededError):
+    except WrongPageError, ScriptNeededError:
         if not opening.scripted:
             raise
         return True, await opening.tour(opener, position, record, rendered=True, alone=True)

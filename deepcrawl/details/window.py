@@ -1,7 +1,5 @@
 """A further browser tab, in which records are opened while the list's own tab keeps its place."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import Any
 

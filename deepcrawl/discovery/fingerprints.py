@@ -1,7 +1,5 @@
 """Telling from a page's plain HTML whether a form is as it was when it was rendered."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 
 from deepcrawl.discovery.sightings import is_setting, path_of

@@ -1,7 +1,5 @@
 """Which forms are searches. A model weighs the evidence; vetoes and doubt overrule it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 

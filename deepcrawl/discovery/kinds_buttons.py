@@ -1,7 +1,5 @@
 """What a form's buttons do, which one searches, and which fields belong to the others."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from deepcrawl.schema.cues import Cues, vocabulary, words

@@ -1,7 +1,5 @@
 """What a form shows of its purpose, as named features."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote

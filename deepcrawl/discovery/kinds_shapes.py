@@ -1,7 +1,5 @@
 """Shapes of form that only read. Applications have many and the corpus few, so they are rules."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """Signs that a form must be left alone, however much it looks like a search."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from urllib.parse import parse_qsl

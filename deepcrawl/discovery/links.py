@@ -1,7 +1,5 @@
 """Which links of a site are worth following to find its search forms, and in what order."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Telling when two forms are one, and which pages need the browser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

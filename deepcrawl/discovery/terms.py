@@ -1,7 +1,5 @@
 """Finding a disclaimer that has to be accepted before a search."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import islice
 

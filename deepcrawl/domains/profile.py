@@ -1,7 +1,5 @@
 """What a profile file may say, and how one is found."""
 
-from __future__ import annotations
-
 import tomllib
 from importlib.resources import files
 from importlib.resources.abc import Traversable

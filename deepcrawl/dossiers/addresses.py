@@ -1,7 +1,5 @@
 """Where a control leads, when that can be read without running its script."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import urljoin
 

@@ -1,7 +1,5 @@
 """The links and buttons that give documents."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass

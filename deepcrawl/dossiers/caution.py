@@ -1,7 +1,5 @@
 """Whether a link or button could write. A record's own words, such as its title, do not count."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Set
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """What counts as a change in the fields that a record's own page gave."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from deepcrawl.lexicon import phrases

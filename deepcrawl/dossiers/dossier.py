@@ -1,7 +1,5 @@
 """All the pages of one record, as columns and lists."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

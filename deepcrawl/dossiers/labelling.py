@@ -1,7 +1,5 @@
 """Which pieces of a record's page are labels, and what the pieces after them hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The link or button by which each row of a list opens its own page."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence

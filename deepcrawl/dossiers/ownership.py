@@ -1,7 +1,5 @@
 """Whether a page is of its row. Sites that keep state can answer with another record's."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

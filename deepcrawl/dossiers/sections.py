@@ -1,7 +1,5 @@
 """The controls that show more of a record: its tabs, and the pagers of its tables."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import islice

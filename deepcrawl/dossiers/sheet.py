@@ -1,7 +1,5 @@
 """One page of a record, read as labelled values and repeating tables."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Set
 from dataclasses import dataclass, field

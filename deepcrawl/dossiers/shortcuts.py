@@ -1,7 +1,5 @@
 """Many sites answer a search that has one match with that record's own page, and no list."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """JSON Lines, several times faster than Scrapy's for plain records."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import orjson

@@ -1,7 +1,5 @@
 """OXPath's XML: a `results` root, and an element for each marker."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any

@@ -1,7 +1,5 @@
 """Whether records may travel a page at a time."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from pydispatch.dispatcher import getAllReceivers, liveReceivers

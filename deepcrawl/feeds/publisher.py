@@ -1,7 +1,5 @@
 """Decides what becomes of a run's feeds, and says so."""
 
-from __future__ import annotations
-
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot

@@ -1,7 +1,5 @@
 """A feed's file is written beside its target, and published when the run has ended well."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Records as one flat table. Rows wait on disk, as the last one may add a column."""
 
-from __future__ import annotations
-
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -225,7 +223,7 @@ def _common_kind(kinds: set[Kind]) -> Kind:
 def check_format(name: str, appending: bool = False) -> None:
     """Raise InputError now if the format cannot be written, or added to an existing file."""
     if name == "parquet" and find_spec("pyarrow") is None:
-        raise InputError("Parquet needs pyarrow: pip install 'deepcrawl[parquet]'.")
+        raise InputError("Parquet needs pyarrow: pip install '.[parquet]'.")
     if appending and name in ("xlsx", "parquet"):
         raise InputError(f"Records cannot be added to an existing {name} file; -O replaces it.")
 

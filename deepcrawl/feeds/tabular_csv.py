@@ -1,7 +1,5 @@
 """CSV that a spreadsheet can open without running anything in it."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import re

@@ -1,7 +1,5 @@
 """Scrapy's exporters for the tabular formats."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import IO, Any, ClassVar, Self

@@ -1,7 +1,5 @@
 """Parquet, with a type of its own for each typed column."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import IO, Any
 

@@ -1,7 +1,5 @@
 """Excel workbooks. Text is written as text, so no cell is ever a formula or a link."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from datetime import UTC

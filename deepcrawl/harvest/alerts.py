@@ -1,7 +1,5 @@
 """Signs that a site has changed under a crawl: far fewer records, or a column that is gone."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """The request behind a scripted page: finding it, and paging through it over plain HTTP."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -172,7 +170,7 @@ class Backend:
                 if same_rows(made, self.decoder.decode(later.exchange.text).listing):
                     self.continuation = self._candidate
                     return
-            except (FetchError, UnfamiliarError):
+            except FetchError, UnfamiliarError:
                 pass  # the browser carries on
         following = Message.of(later.exchange.sent)
         self._candidate = Continuation.between(asked, answer, earlier.rows, following)

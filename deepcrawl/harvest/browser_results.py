@@ -1,7 +1,5 @@
 """Result pages as the browser shows them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace

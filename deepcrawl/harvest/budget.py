@@ -1,7 +1,5 @@
 """The user's limits on requests, records and time, shared fairly between sites."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from time import monotonic

@@ -1,7 +1,5 @@
 """What all the sites and forms of one run work with."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One run of the `forms` spider, over all its sites."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Runs each query as one scheduled request, whose callback yields the query's records."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing
@@ -15,7 +13,7 @@ from deepcrawl.items import RecordPage
 
 TICKET = "deepcrawl_ticket"
 
-Work = AsyncGenerator[RecordPage, None]
+Work = AsyncGenerator[RecordPage]
 
 
 class Dispatcher:

@@ -3,8 +3,6 @@
 A pager that a script draws, or a list that grows as it is scrolled, leaves no sign in the HTML.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from deepcrawl.harvest.backend import Backend

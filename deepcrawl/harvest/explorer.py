@@ -1,7 +1,5 @@
 """Walks a site from its seed, likely links first, and gathers its forms."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The harvest of one form: the planner's steps, run until it has no more."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from contextlib import suppress

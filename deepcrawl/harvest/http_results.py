@@ -1,7 +1,5 @@
 """Result pages that are whole documents, fetched over plain HTTP."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from itertools import chain
 

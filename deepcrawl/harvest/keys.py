@@ -1,7 +1,5 @@
 """What names a row of a form: the user's key, its own link, its own number, or all its cells."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Sessions for queries sent over plain HTTP. Each query in flight has one to itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Gives each row of a site its id, tells which are new, and commits each page."""
 
-from __future__ import annotations
-
 from array import array
 from collections import ChainMap, Counter
 from collections.abc import MutableMapping, Sequence

@@ -1,7 +1,5 @@
 """What is learned about one form, written down as it is learned and read back by later runs."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 

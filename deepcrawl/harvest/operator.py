@@ -1,7 +1,5 @@
 """Works a form in the browser, as a person would."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit

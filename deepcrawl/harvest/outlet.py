@@ -1,7 +1,5 @@
 """Turns stored records into the pages that a run emits: all of them, or only the changes."""
 
-from __future__ import annotations
-
 from itertools import groupby
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Result pages that are the payloads behind a scripted page, fetched over plain HTTP."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property

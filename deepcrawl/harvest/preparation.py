@@ -1,7 +1,5 @@
 """From a form as it was sighted to the form, profile and scope that the planner is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache

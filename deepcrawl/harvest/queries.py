@@ -1,7 +1,5 @@
 """Runs a form's queries: each page is committed, told to the planner, and only then emitted."""
 
-from __future__ import annotations
-
 import logging
 from contextlib import aclosing, suppress
 from dataclasses import replace

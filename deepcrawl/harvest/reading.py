@@ -1,7 +1,5 @@
 """Reading a form's answers: the reader's view of a page, joined with what HTTP says about it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Sends a form's queries over plain HTTP, once that has matched what the browser shows."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A page of a query's results, wherever it came from."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field

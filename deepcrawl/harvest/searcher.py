@@ -1,7 +1,5 @@
 """Gets a query's result pages by the fastest way that is known to be right."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -92,7 +90,7 @@ class Searcher:
             return await self._look_up(lookup)
         return await self._look_up(lookup)
 
-    async def pages(self, walk: Walk) -> AsyncGenerator[Results, None]:
+    async def pages(self, walk: Walk) -> AsyncGenerator[Results]:
         """Each page once, however often the walk has to start again."""
         caution, walk.cap = self._least_caution, self._cap
         while True:

@@ -1,7 +1,5 @@
 """The harvest of one site: find its forms, choose among them, and empty the chosen ones."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the walk of a site found, kept so that a later run need not walk or render it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any

@@ -1,7 +1,5 @@
 """Whether a site's further form only repeats the records of one that was emptied before it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deepcrawl.results.model import Listing

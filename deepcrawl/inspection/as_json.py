@@ -1,7 +1,5 @@
 """An inspection as plain data, in the shape that `deepcrawl inspect --json` prints."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What deepcrawl sees on a page. Nothing is submitted."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections import deque
@@ -83,7 +81,7 @@ class Inspector:
 
     async def inspect_all(
         self, pages: Sequence[str | Path], *, screenshot: bool = False
-    ) -> AsyncGenerator[Inspection, None]:
+    ) -> AsyncGenerator[Inspection]:
         """In order. The browser renders the next files while one is read; URLs take turns."""
         has_urls = any(isinstance(page, str) and _is_url(page) for page in pages)
         starting = (asyncio.create_task(self.inspect(p, screenshot=screenshot)) for p in pages)

@@ -1,7 +1,5 @@
 """One self-contained HTML file: each page's screenshot, with fields, labels and groups drawn on."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

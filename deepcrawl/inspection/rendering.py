@@ -1,7 +1,5 @@
 """Opening URLs and saved files in Chromium."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections.abc import AsyncIterator

@@ -1,7 +1,5 @@
 """An inspection drawn in the terminal. The page's words are always plain text, never markup."""
 
-from __future__ import annotations
-
 import re
 
 from rich.console import Group as Stack

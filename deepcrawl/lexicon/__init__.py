@@ -1,7 +1,5 @@
 """Word lists in many languages. Each TOML file here maps a list's name to its phrases."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 import unicodedata

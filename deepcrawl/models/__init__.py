@@ -1,7 +1,5 @@
 """The trained parameters, as plain data. `deepcrawl train` writes a file of the same shape."""
 
-from __future__ import annotations
-
 import json
 import os
 import tomllib

@@ -1,7 +1,5 @@
 """What can be done to a page, as plain data. A list of these restores a page."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

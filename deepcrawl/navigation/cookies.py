@@ -1,7 +1,5 @@
 """Moving cookies between Scrapy's jars and the browser."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from http.cookiejar import Cookie
 from typing import Any

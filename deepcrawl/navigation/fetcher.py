@@ -1,7 +1,5 @@
 """Requests through Scrapy's engine, so that users' proxies, caches and stats apply."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, Any
 

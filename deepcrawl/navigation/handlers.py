@@ -1,7 +1,5 @@
 """Our two download handlers: the browser's, and HTTPS with a user's CA file for one host."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256

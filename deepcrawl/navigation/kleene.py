@@ -1,14 +1,9 @@
 """The Kleene star: `(step)*` over pages."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class KleeneStar(Generic[T]):
+class KleeneStar[T]:
     """Yields `start`, then each page that `step` gives, until it gives none or an earlier one.
 
     `mark` names a page's content, so a loop is caught even when every address is new. The next

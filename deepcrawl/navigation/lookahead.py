@@ -4,8 +4,6 @@ A guess is used only when the real next request turns out to be the same, so a w
 request and nothing else.
 """
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """How often one host is asked."""
 
-from __future__ import annotations
-
 import asyncio
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime

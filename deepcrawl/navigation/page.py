@@ -1,7 +1,5 @@
 """A page to read and act on, whether it came over plain HTTP or shows in the browser."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The one host policy, for Scrapy's downloader and the browser alike."""
 
-from __future__ import annotations
-
 import asyncio
 import socket
 from collections import Counter
@@ -29,7 +27,7 @@ Resolve = Callable[[str], Awaitable[list[str]]]
 async def resolve(host: str) -> list[str]:
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return []  # the fetch itself will say so, or a proxy will resolve it
     return [str(entry[4][0]) for entry in found]
 

@@ -1,7 +1,5 @@
 """What a robots.txt allows, by RFC 9309."""
 
-from __future__ import annotations
-
 from protego import Protego
 
 from deepcrawl.errors import RefusedError

@@ -1,7 +1,5 @@
 """A site: where its crawl starts, and which hosts belong to it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address

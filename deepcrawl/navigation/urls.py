@@ -1,7 +1,5 @@
 """Reading and cleaning addresses."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Container

@@ -1,7 +1,5 @@
 """One visitor's stay on a site: a cookie jar, and a browser tab once one is needed."""
 
-from __future__ import annotations
-
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any, cast
 

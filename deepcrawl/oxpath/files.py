@@ -1,7 +1,5 @@
 """Reading the user's wrappers, rows of values and saved pages."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """A wrapper's crawl: its rows of values run side by side, and their records leave in order."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator

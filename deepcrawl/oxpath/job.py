@@ -1,7 +1,5 @@
 """The `oxpath` spider's arguments, checked."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterator, Mapping

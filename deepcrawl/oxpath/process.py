@@ -1,7 +1,5 @@
 """Running the spider in a process of its own. Twisted runs once a process; this can run again."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """From extractions to stored records and items."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import blake2b

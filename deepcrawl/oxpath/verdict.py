@@ -1,7 +1,5 @@
 """How much of what a wrapper asks for it got."""
 
-from __future__ import annotations
-
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.browsing.run import Journey
 from deepcrawl.oxpath.language.errors import Source

@@ -1,7 +1,5 @@
 """A wrapper, for Python programs and for our own commands."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self

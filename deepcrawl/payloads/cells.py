@@ -4,8 +4,6 @@ Every explanation that fits the examples is kept. Where they disagree on a new i
 answer, and the browser has to show it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -30,7 +28,7 @@ _CLASSIFIERS: tuple[Classifier, ...] = (
 def _written(form: Format, value: Any) -> str | None:
     try:
         return form(value)
-    except (ValueError, TypeError, ArithmeticError, OSError):
+    except ValueError, TypeError, ArithmeticError, OSError:
         return None
 
 
@@ -152,7 +150,9 @@ class Examples:
         atoms: dict[tuple[str, ...], dict[Pointer, list[Format]]] = {}
         for (pointer, form), outputs in self._outputs.items():
             texts = tuple(text for i in group if (text := outputs[i]) is not None)
-            if len(texts) < len(group) or not all(map(str.__contains__, wanted, texts)):
+            if len(texts) < len(group) or not all(
+                map(str.__contains__, wanted, texts, strict=True)
+            ):
                 continue
             # One letter that never changes is more likely chance than cause.
             if len(set(texts)) > 1 or len(texts[0]) > 1 or texts[0] == wanted[0] != "":
@@ -172,7 +172,7 @@ class Examples:
                 kept = program[:-1] if before else program
                 stack.append((tuple(r[1:] for r in rests), [*kept, before + letters.pop()]))
             for texts in reversed(longest_first):
-                if all(map(str.startswith, rests, texts)):
+                if all(map(str.startswith, rests, texts, strict=True)):
                     after = tuple(r[len(t) :] for r, t in zip(rests, texts, strict=True))
                     stack.append((after, [*program, _Atom(atoms[texts])]))
         return None

@@ -1,7 +1,5 @@
 """How a page's script makes the request for further rows from the one before and its answer."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What every reader of a payload offers."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -39,5 +37,5 @@ def as_json(payload: str) -> Any:
     """None if it is not JSON. Some servers put a guard such as )]}' on a line before it."""
     try:
         return json.loads(payload.removeprefix(")]}',").removeprefix(")]}'").lstrip("\ufeff"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

@@ -1,7 +1,5 @@
 """The ways in which a page may display a JSON value, or a part of one."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Iterator

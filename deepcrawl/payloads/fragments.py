@@ -1,7 +1,5 @@
 """Reads a piece of HTML that a script puts into its page, by putting it there too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from copy import deepcopy

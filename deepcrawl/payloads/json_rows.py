@@ -1,7 +1,5 @@
 """Turns a JSON payload into the rows that its page would display."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -226,7 +224,9 @@ def _aligned(items: Sequence[Item], rows: Sequence[Row]) -> list[int] | None:
     first = max(range(len(items)), key=lambda position: likeness(position, texts[0]))
     runs = [range(s, s + len(rows)) for s in {0, first} if s + len(rows) <= len(items)]
     if runs:
-        order = list(max(runs, key=lambda run: (sum(map(likeness, run, texts)), -run.start)))
+        order = list(
+            max(runs, key=lambda run: (sum(map(likeness, run, texts, strict=True)), -run.start))
+        )
         if all(
             likeness(p, text) >= max(likeness(order[0], text), likeness(order[-1], text), 1e-9)
             for p, text in zip(order, texts, strict=True)
@@ -236,4 +236,8 @@ def _aligned(items: Sequence[Item], rows: Sequence[Row]) -> list[int] | None:
         return None
     # The page sorts the items itself.
     order = [max(range(len(items)), key=lambda p: likeness(p, text)) for text in texts]
-    return order if len(set(order)) == len(rows) and all(map(likeness, order, texts)) else None
+    return (
+        order
+        if len(set(order)) == len(rows) and all(map(likeness, order, texts, strict=True))
+        else None
+    )

@@ -1,7 +1,5 @@
 """Tells which JSON items are unlike any that the browser has been seen to display."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import Any
 

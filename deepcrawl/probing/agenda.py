@@ -4,20 +4,15 @@ A strategy waits on a `Pending`, and is resumed when someone settles it. The ord
 depends only on the order of those calls, which is what makes the planner deterministic.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
 from itertools import islice
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
-Item = TypeVar("Item")
+from typing import Any
 
 WIDTH = 8
 
 
-class Pending(Generic[T]):
+class Pending[T]:
     """A value that is not known yet."""
 
     __slots__ = ("settled", "value", "waiting")
@@ -41,18 +36,18 @@ class Agenda:
         self._ready: deque[_Strategy] = deque()
         self._shared: dict[object, Pending[Any]] = {}
 
-    def start(self, strategy: Coroutine[Any, None, T]) -> Pending[T]:
+    def start[T](self, strategy: Coroutine[Any, None, T]) -> Pending[T]:
         result: Pending[T] = Pending()
         self._ready.append((strategy, result))
         return result
 
-    def once(self, name: object, strategy: Callable[[], Coroutine[Any, None, T]]) -> Pending[T]:
+    def once[T](self, name: object, strategy: Callable[[], Coroutine[Any, None, T]]) -> Pending[T]:
         """Starts the strategy for the first caller; later ones share its result."""
         if name not in self._shared:
             self._shared[name] = self.start(strategy())
         return self._shared[name]
 
-    def settle(self, pending: Pending[T], value: T) -> None:
+    def settle[T](self, pending: Pending[T], value: T) -> None:
         pending.settled, pending.value = True, value
         self._ready.extend(pending.waiting)
         pending.waiting.clear()
@@ -66,7 +61,7 @@ class Agenda:
             except StopIteration as end:
                 self.settle(result, end.value)
 
-    async def each(
+    async def each[Item](
         self,
         items: Iterable[Item],
         work: Callable[[Item], Coroutine[Any, None, None]],
@@ -82,7 +77,7 @@ class Agenda:
         for running in [self.start(worker()) for _ in range(width)]:
             await running
 
-    async def until_dry(
+    async def until_dry[Item](
         self, items: Iterable[Item], patience: int | None, work: Callable[[Item], Awaitable[bool]]
     ) -> bool:
         """Works through the items, until `patience` of them in a row have been fruitless."""

@@ -1,7 +1,5 @@
 """How many rows a window should be sized for."""
 
-from __future__ import annotations
-
 import math
 
 

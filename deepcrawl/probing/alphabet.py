@@ -1,7 +1,5 @@
 """The characters that a register's names are made of, and how likely each is to follow another."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable

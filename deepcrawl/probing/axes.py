@@ -1,7 +1,5 @@
 """The dimensions of a form's search space. Each is one field, or sibling fields that act as one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """A field left blank may stand for the site's own default, such as 'open' or 'this month'."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import AsyncIterator
 from datetime import timedelta

@@ -1,7 +1,5 @@
 """The plan for one form: open it, enumerate what it requires, and check the result."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from deepcrawl.lexicon import fold

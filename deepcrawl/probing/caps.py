@@ -1,7 +1,5 @@
 """Decides whether a query showed all its rows, and learns the site's cap from the rest."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto

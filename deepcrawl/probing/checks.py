@@ -1,7 +1,5 @@
 """Tries to show that a query has more rows than it showed, by reversed and narrower ones."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from enum import Enum, auto

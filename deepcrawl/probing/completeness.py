@@ -1,7 +1,5 @@
 """Puts what a campaign has shown into a verdict."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from deepcrawl.probing.axes import DateRange, Day

@@ -1,7 +1,5 @@
 """Finds how an optional date range wants its dates, when nothing on the page says so."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from datetime import date, timedelta
 

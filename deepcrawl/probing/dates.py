@@ -1,7 +1,5 @@
 """Dates as a form wants them written, in one box or in several lists."""
 
-from __future__ import annotations
-
 import re
 from calendar import monthrange
 from collections.abc import Iterable, Sequence
@@ -29,7 +27,7 @@ def locale_of(language: str) -> Locale:
     for tag in (language.replace("-", "_"), language[:2]):
         try:
             return Locale.parse(tag)
-        except (ValueError, UnknownLocaleError):
+        except ValueError, UnknownLocaleError:
             continue
     return Locale("en")
 
@@ -145,7 +143,7 @@ class DateBox:
             parts |= self._meaning(field, chosen)
         try:
             return date(parts[DataType.YEAR], parts[DataType.MONTH], parts[DataType.DAY])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return None
 
     def limits(self) -> tuple[date | None, date | None]:

@@ -1,7 +1,5 @@
 """The axes that are set in every query, before the site has been asked anything."""
 
-from __future__ import annotations
-
 from deepcrawl.probing.axes import Axis, Choice, DateRange, Day, Toggle
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.wanted import Listed

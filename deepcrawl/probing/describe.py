@@ -1,7 +1,5 @@
 """A query's values as a person would read them off the form."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from deepcrawl.probing.model import Values

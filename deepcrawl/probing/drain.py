@@ -1,7 +1,5 @@
 """Empties a region: asks for it, and splits it until every part fits."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """Learns whether a range includes its ends, so that neighbouring windows leave no gap."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Goes through the valid combinations of the required fields, the likeliest to have rows first."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field

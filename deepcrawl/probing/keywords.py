@@ -1,7 +1,5 @@
 """Empties a database that can only be searched by words."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Learns how a text box matches, from what short terms bring back."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What the planner asks for, what it is told, and what it concludes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum

@@ -4,8 +4,6 @@ The candidates form a ladder: first only what must be set, then single fields, t
 group. A rung is tried with a few values in each style of date, and refusals guide the climb.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

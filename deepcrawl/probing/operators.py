@@ -1,7 +1,5 @@
 """What a search box understands beyond a single word, and finding that out."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import product

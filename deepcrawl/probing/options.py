@@ -1,7 +1,5 @@
 """What a list offers once others are set."""
 
-from __future__ import annotations
-
 from deepcrawl.probing.axes import Choice
 from deepcrawl.probing.prober import Settings
 from deepcrawl.probing.space import real_options

@@ -1,7 +1,5 @@
 """Which days to ask for, and how to write them into a form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import count

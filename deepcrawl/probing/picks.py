@@ -1,7 +1,5 @@
 """The values that a required axis can take, given the fields that are already set."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date

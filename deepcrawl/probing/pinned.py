@@ -1,7 +1,5 @@
 """Rows that a site shows whatever is asked. They must not be counted towards a total."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from deepcrawl.probing.walk import Walk

@@ -1,7 +1,5 @@
 """Finds the airports and cities that a site's own pages name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The state machine that empties the database behind one form. It never fetches."""
 
-from __future__ import annotations
-
 from deepcrawl.domains.profile import Profile
 from deepcrawl.probing.agenda import Agenda
 from deepcrawl.probing.axes import Style

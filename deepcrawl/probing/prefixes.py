@@ -1,7 +1,5 @@
 """Sweeps a box that matches the start of a name, lengthening only the prefixes that overflow."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 from deepcrawl.lexicon import fold

@@ -1,7 +1,5 @@
 """What the planner means to ask, worked out from the form alone."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from itertools import chain, islice, product

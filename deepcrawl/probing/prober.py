@@ -1,7 +1,5 @@
 """Turns the strategies' questions into steps, and the steps' outcomes into their answers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

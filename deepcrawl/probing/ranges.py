@@ -5,8 +5,6 @@ own rows show, and a single value that overflows is left to the other fields. Bu
 is sized from the density of the last one, so that few queries overflow at all.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left, bisect_right, insort
 from collections import deque

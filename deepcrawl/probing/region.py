@@ -1,7 +1,5 @@
 """A part of the search space, and the bookkeeping that says when it has been emptied."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 

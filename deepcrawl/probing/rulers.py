@@ -1,7 +1,5 @@
 """A range's values as whole numbers, so that one sweep serves prices, lists of steps and dates."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right

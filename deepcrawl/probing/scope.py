@@ -1,7 +1,5 @@
 """What the user asked for: the dates, filters, values and budget that bound a harvest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date

@@ -1,7 +1,5 @@
 """Uses a form's sort orders: to see a capped answer from its other end, and to steady its pages."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import pairwise
 

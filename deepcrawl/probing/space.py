@@ -1,7 +1,5 @@
 """Reads a form as a search space: its widest settings, its axes and its sort orders."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """What a text box offers as one types."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, field

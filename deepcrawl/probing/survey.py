@@ -1,7 +1,5 @@
 """What all the strategies for one form share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from deepcrawl.domains.profile import Profile

@@ -1,7 +1,5 @@
 """Finds out what a checkbox, or a list with no 'any', does to the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """Searches a region through a text box, in the way that suits how the box matches."""
 
-from __future__ import annotations
-
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Content, Text
 from deepcrawl.probing.caps import Gauge

@@ -1,7 +1,5 @@
 """Covers a period with a date range: in spans that the form takes, and with no gap at its ends."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import date
 

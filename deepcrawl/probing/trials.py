@@ -1,7 +1,5 @@
 """Trial values for the axes of a rung, and the styles in which to write their dates."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import chain, islice, zip_longest

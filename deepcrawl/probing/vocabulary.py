@@ -1,7 +1,5 @@
 """The words of the records so far, grouped by how much words of their kind have been paying."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """What the pages of one query showed."""
 
-from __future__ import annotations
-
 from array import array
 from collections import Counter
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Binds the user's filters and values to a form's fields."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

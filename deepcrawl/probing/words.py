@@ -1,7 +1,5 @@
 """The planner's word lists, and what it reads in labels, cells and a site's messages."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """What one run changed in its job's history."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any

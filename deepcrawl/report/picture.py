@@ -1,7 +1,5 @@
 """A form as a drawing, made from the stored boxes of its fields and labels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """An account of one run, read back from the store."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import accumulate

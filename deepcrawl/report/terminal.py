@@ -1,7 +1,5 @@
 """The report as a person reads it: live progress, and the closing table."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import re

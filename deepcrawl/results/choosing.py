@@ -1,7 +1,5 @@
 """Whether a page has a list of results, and which, given what the form's other pages showed."""
 
-from __future__ import annotations
-
 from math import inf, log1p
 from typing import NamedTuple
 

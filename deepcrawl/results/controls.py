@@ -1,7 +1,5 @@
 """Links and buttons: what they say, where they lead, and whether they may be used."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from itertools import islice

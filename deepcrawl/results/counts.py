@@ -1,7 +1,5 @@
 """The number of matches that a page states."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """How strongly a control itself says "next": by its words, signs, images and names."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache

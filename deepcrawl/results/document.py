@@ -1,7 +1,5 @@
 """A page as the tree that a browser would build from it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What a page as a whole says that bears on all its regions."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Container

@@ -1,7 +1,5 @@
 """Whether a part of the records is one value, several, or only the template's wording."""
 
-from __future__ import annotations
-
 from collections import Counter
 from statistics import fmean, median
 

@@ -1,7 +1,5 @@
 """Learning the slots: which parts of different records are the same column."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 
 from deepcrawl.results.granularity import new_slot

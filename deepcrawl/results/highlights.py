@@ -1,7 +1,5 @@
 """Emphasis that marks the query's words, as against emphasis that marks a value."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 
 from deepcrawl.lexicon import fold

@@ -1,7 +1,5 @@
 """What stands among a list's records without being one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import lru_cache

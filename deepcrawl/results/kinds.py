@@ -1,7 +1,5 @@
 """A quick look at what sort of value a text is, for cutting and naming columns."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Inline labels, such as "Price:": finding them, and pairing each with its value."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """What a page's declared language says about its numbers, dates and money."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import TYPE_CHECKING
@@ -21,7 +19,7 @@ def _locale(language: str) -> Locale | None:
     for name in (language, language.partition("-")[0]):
         try:
             return Locale.parse(name, sep="-")
-        except (ValueError, UnknownLocaleError):
+        except ValueError, UnknownLocaleError:
             continue
     return None
 

@@ -1,7 +1,5 @@
 """Where a form's records are on its pages: plain data, and the selection that it makes."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator

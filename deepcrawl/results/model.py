@@ -1,7 +1,5 @@
 """What a result page says, as plain data."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import StrEnum
 

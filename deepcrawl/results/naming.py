@@ -1,7 +1,5 @@
 """Names for columns, from the best evidence that the page gives."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

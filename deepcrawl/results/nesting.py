@@ -1,7 +1,5 @@
 """A tag that a site forgets to close puts each record inside the one before."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import replace

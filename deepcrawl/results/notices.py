@@ -1,7 +1,5 @@
 """What a page says around its list: a count, a cap, or why there are no records."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Pagers that list page numbers: which page this is, and which control leads to the one after."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from itertools import islice, pairwise

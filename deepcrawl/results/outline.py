@@ -1,7 +1,5 @@
 """A page's elements with the measures that record finding needs, gathered in one pass."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

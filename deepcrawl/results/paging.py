@@ -1,7 +1,5 @@
 """The control that leads to the next page of a list."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 

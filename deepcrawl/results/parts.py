@@ -1,7 +1,5 @@
 """One record as a small tree of blocks, lines and text, free of what is not shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 

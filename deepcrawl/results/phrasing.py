@@ -1,7 +1,5 @@
 """Several values in one run of text, such as "Posted by Ann on 3 May | 12 views"."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from functools import cache

@@ -1,7 +1,5 @@
 """Where a control stands: in a pager, under a list, or in something else that has steps."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

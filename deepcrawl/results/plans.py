@@ -3,8 +3,6 @@
 A plan lists, for each column, the positions of its texts or elements in the record.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field

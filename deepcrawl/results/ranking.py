@@ -1,7 +1,5 @@
 """Which region is the list that the page is about: a weighted sum of its features."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 from dataclasses import dataclass

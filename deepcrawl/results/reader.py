@@ -1,7 +1,5 @@
 """Reads the result pages of one form, learning their template from the first."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable
 from copy import deepcopy

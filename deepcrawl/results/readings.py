@@ -1,7 +1,5 @@
 """Every way in which one text can be read as a number, a price, a date or a time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from datetime import date, time
@@ -173,7 +171,7 @@ def _moment(text: str, language: str) -> Reading | None:
     for order, (year, month, day) in _days(text, language).items():
         try:
             values[order] = date(year, month, day).isoformat() + (clock and f"T{clock}")
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             continue
     if len(values) == 2 and values["dm"] == values["md"]:
         values = {ANY: values["dm"]}

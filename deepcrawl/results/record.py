@@ -1,7 +1,5 @@
 """One record's stretch of a page, before it is cut into cells."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice

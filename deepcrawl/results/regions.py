@@ -1,7 +1,5 @@
 """Every run of like elements that could be a page's list of records."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The records of a table with headings, apart from its group headings, sums and pagers."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Property sheets: labels and their values, which describe one thing and are no list of records."""
 
-from __future__ import annotations
-
 from deepcrawl.results.outline import Node
 from deepcrawl.results.text import hint_set, lines
 

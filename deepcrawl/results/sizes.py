@@ -1,7 +1,5 @@
 """The link to the largest page size that a list offers."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from itertools import islice

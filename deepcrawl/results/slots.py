@@ -1,7 +1,5 @@
 """Alignment: a tree of slots, into which the parts of every record fall the same way."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy

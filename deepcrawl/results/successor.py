@@ -1,7 +1,5 @@
 """The next page by its number alone, whatever the words or the language of its control."""
 
-from __future__ import annotations
-
 import re
 
 from deepcrawl.results.controls import hint_words, same_address, target

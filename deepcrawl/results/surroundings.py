@@ -1,7 +1,5 @@
 """What a result page says outside its records."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable
 from functools import cached_property
 from itertools import islice

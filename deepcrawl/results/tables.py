@@ -1,7 +1,5 @@
 """Tables as grids: which heading each cell stands under."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass

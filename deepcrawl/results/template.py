@@ -1,7 +1,5 @@
 """A form's record template: where its records are, and which part of one goes in which column."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any, cast

@@ -1,7 +1,5 @@
 """The text that elements show, as far as markup alone can tell."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache

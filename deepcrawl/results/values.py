@@ -1,7 +1,5 @@
 """Typed values, by the evidence of each whole column and then the page's language."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Columns whose values depend on the query or the clock, and so say nothing of which row it is."""
 
-from __future__ import annotations
-
 import re
 from statistics import fmean
 

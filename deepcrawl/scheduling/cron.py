@@ -4,8 +4,6 @@ APScheduler's own reader numbers the weekdays from Monday and demands both kinds
 from a crontab would run on other days than it did there.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo

@@ -1,7 +1,5 @@
 """A schedule's TOML file, read and checked."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

@@ -1,7 +1,5 @@
 """What a schedule remembers of one job: how far it has got, and each run's log and outcome."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -32,7 +30,7 @@ class Journal:
         """The time up to which every slot has been run or passed over."""
         try:
             return datetime.fromisoformat(self._mark.read_text().strip()).astimezone(UTC)
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
 
     def mark_handled(self, time: datetime) -> None:

@@ -1,7 +1,5 @@
 """Telling someone that a scheduled run went wrong."""
 
-from __future__ import annotations
-
 import json
 import logging
 import subprocess

@@ -1,7 +1,5 @@
 """Running one scheduled job when it is due, in a process of its own."""
 
-from __future__ import annotations
-
 import glob
 import json
 import logging
@@ -134,7 +132,7 @@ class Runner:
         log = self._journal.file(slot, "log")
         try:
             summary = json.loads(self._journal.file(slot, "summary.json").read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             summary = {}
         problems = problems_in(summary, failed=status != 0) if summary else []
         if status < 0:

@@ -1,7 +1,5 @@
 """Neighbours that are asked for together (Rule 1): from and to, make and model, passengers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Sections that stand side by side but are written row by row: case (iii) of doMerge."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby

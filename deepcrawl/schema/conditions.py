@@ -1,7 +1,5 @@
 """Neighbouring fields that make one condition: a date in parts, a range, an operator's operand."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from deepcrawl.schema.cues import vocabulary

@@ -1,7 +1,5 @@
 """Which word lists a text draws on, found for all the lists of a file in one pass."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """A field's data type and unit of measurement, from its markup, words and values."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 

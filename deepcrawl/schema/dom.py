@@ -1,7 +1,5 @@
 """Ancestry among a snapshot's elements."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import reduce
 

@@ -1,17 +1,12 @@
 """The scope of a field: the four sectors around it, and the candidate labels in them (Rule 6)."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from deepcrawl.schema.slots import Slot
 from deepcrawl.schema.texts import Text
 from deepcrawl.schema.tokens import Box
-
-T = TypeVar("T")
 
 # How far each sector is searched, in pixels. Unstyled tables put labels far to the left.
 _REACH = {"left": 900, "above": 130, "right": 250, "below": 50}
@@ -28,7 +23,7 @@ class Candidate:
     rank: int  # 0 for the nearest text of its sector, -1 for one outside the field's scope
 
 
-class Grid(Generic[T]):
+class Grid[T]:
     """Finds the boxes near a place without looking at all of them."""
 
     def __init__(self, entries: Iterable[tuple[Box, T]]) -> None:

@@ -1,7 +1,5 @@
 """The tree of fields (FT): semantic order, and the groups between inflection points."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 

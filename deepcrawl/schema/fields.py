@@ -1,7 +1,5 @@
 """An understood slot, as the Field that the rest of the crawler sees."""
 
-from __future__ import annotations
-
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.datatypes import date_format
 from deepcrawl.schema.interfaces import Interface

@@ -1,7 +1,5 @@
 """From a snapshot to the page's forms, understood."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from deepcrawl.discovery.kinds import kind_of

@@ -1,7 +1,5 @@
 """TreeIntegrator: the tree of text tokens merged into the tree of fields."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise

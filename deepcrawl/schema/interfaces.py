@@ -1,7 +1,5 @@
 """Cutting a page's tokens into query interfaces: each form, and each cluster of loose fields."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field, replace

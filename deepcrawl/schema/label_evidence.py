@@ -1,7 +1,5 @@
 """What speaks for and against each candidate label of a field, as named features."""
 
-from __future__ import annotations
-
 import math
 import re
 from bisect import bisect_left

@@ -1,7 +1,5 @@
 """Assigning labels to fields: one text for one field (Rule 2), alike in a form (Rules 5 and 7)."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 

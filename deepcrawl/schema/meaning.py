@@ -1,7 +1,5 @@
 """What fields mean: the concepts of a profile that they ask for, and the profile that fits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 

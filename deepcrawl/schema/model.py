@@ -1,7 +1,5 @@
 """A form as the rest of the crawler sees it: plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum

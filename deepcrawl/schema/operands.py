@@ -1,7 +1,5 @@
 """Which neighbour each operator serves."""
 
-from __future__ import annotations
-
 from deepcrawl.schema.dom import Dom
 from deepcrawl.schema.field_tree import direction
 from deepcrawl.schema.model import Control, DataType, Role

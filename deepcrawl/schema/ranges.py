@@ -1,7 +1,5 @@
 """Two neighbours that are the ends of one range."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Controls that each belong to one record of a list. Changing one may well save it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from itertools import islice
@@ -21,7 +19,9 @@ def record_controls(page: Snapshot, dom: Dom) -> frozenset[int]:
         if isinstance(token, ControlToken) and token.type not in (*BUTTON_TYPES, "hidden"):
             name = _DIGITS.sub("", token.name or token.get("id"))
             options = tuple(option[1] for option in token.options[:20])
-            alike[token.type, name, options].append(token.element)
+            # One search box in a page's head and another in its body are not rows of a list.
+            place = tuple(dom.elements[element].tag for element in dom.lineage(token.element))
+            alike[token.type, name, options, place].append(token.element)
     groups = [elements for elements in alike.values() if len(elements) > 1]
     texts = _texts_by_ancestor(page, dom) if groups else {}
     return frozenset(

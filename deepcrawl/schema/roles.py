@@ -1,7 +1,5 @@
 """Controls that do not choose rows: they sort, size or lay out results, or say how to match."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

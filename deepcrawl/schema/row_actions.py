@@ -1,7 +1,5 @@
 """Controls that act on the rows of a list. They often share a <form> with its filters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from deepcrawl.schema.cues import vocabulary, words

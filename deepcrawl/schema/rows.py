@@ -1,7 +1,5 @@
 """Patterns of a whole row that say on which side its labels stand (Rule 7)."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Fields while they are being understood: controls merged into fields, with their geometry."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Groups as ranges of the fields in semantic order, kept nested so that they form a tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The tree of text tokens (TT): which texts are headings, and the semantic scope of each."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Text tokens as a reader sees them: neighbouring text nodes of one line of markup, joined."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """A rendered page as plain data: text, image and field tokens with their bounding boxes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Fields that act as one, and how neighbours are joined into larger ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 

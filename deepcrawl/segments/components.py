@@ -1,7 +1,5 @@
 """A form as the HMM observes it: its texts and fields in source order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A first-order hidden Markov model, λ = (A, B, π), in log space."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The two layers: T-HMM tags each component, and S-HMM finds where segments begin and end."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum

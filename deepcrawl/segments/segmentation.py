@@ -1,7 +1,5 @@
 """Segments by the HMM alone, by the schema tree alone, and by both."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from deepcrawl.schema.datatypes import DATE_PARTS

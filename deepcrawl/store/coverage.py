@@ -1,7 +1,5 @@
 """Whether a run looked where a record was last seen, and so may call it gone."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Set
 

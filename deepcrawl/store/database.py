@@ -1,7 +1,5 @@
 """Opening the store, in SQLite or PostgreSQL. Nothing else knows which of them it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path

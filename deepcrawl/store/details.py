@@ -1,7 +1,5 @@
 """What records' own pages gave, and the documents that have been fetched."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from time import monotonic
 from typing import Any

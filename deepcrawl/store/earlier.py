@@ -1,7 +1,5 @@
 """What earlier runs learned and got, for a run to start from and to compare itself with."""
 
-from __future__ import annotations
-
 from datetime import date
 from typing import Any
 

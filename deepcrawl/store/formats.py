@@ -1,7 +1,5 @@
 """The store's format: telling which one it has, and bringing an older one up to date."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING

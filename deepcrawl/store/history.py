@@ -3,8 +3,6 @@
 Runs are taken into the history only when it is needed, so a crawl that never asks pays nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """What the store holds about a site's form, for a recipe file."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """Where a store is: a folder with a SQLite file, or a PostgreSQL database."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +22,7 @@ class Server:
         """No message repeats the address, which may hold a password."""
         try:
             url = make_url(address.strip())
-        except (ArgumentError, ValueError):
+        except ArgumentError, ValueError:
             url = None
         if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
             raise InputError("The database's address is not postgresql://USER:PASSWORD@HOST/NAME.")

@@ -1,7 +1,5 @@
 """What is particular to a store in PostgreSQL."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b

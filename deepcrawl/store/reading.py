@@ -1,7 +1,5 @@
 """Reading runs and their records back from the store."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby

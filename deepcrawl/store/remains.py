@@ -1,7 +1,5 @@
 """What an interrupted run had stored, as the run needs it to carry on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any

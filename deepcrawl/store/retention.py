@@ -1,7 +1,5 @@
 """Deleting a job's old runs."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """What is particular to a store in a folder."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The store's tables. Queries, pages and records are numbered within their run."""
 
-from __future__ import annotations
-
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Integer, MetaData, Table, Text
 
 FORMAT_VERSION = 1

@@ -1,7 +1,5 @@
 """What became of each query of a run, and of each row of the user's values."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

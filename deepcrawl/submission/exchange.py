@@ -1,7 +1,5 @@
 """Requests and their answers, as plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """The actions with which a person would put a query's values into a form and send it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
 from datetime import date
 

@@ -1,7 +1,5 @@
 """A request taken apart, so that each of its values has an address and can be replaced."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -151,7 +149,7 @@ def _paired(place: str, pairs: Iterable[tuple[str, str]]) -> dict[Address, Any]:
 def _structured(text: str) -> Any:
     try:
         return json.loads(text) if text.startswith(("{", "[")) else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

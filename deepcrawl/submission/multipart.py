@@ -1,7 +1,5 @@
 """multipart/form-data bodies of text fields."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """What a browser sends for a click, by the HTML standard, where no script has a say."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import urldefrag, urlencode, urljoin
 

@@ -1,7 +1,5 @@
 """Places in JSON data."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -46,6 +44,6 @@ def at(data: Any, pointer: Pointer) -> Any:
             if isinstance(data, str):
                 return None
             data = data[step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return data

@@ -1,7 +1,5 @@
 """The ways in which a page's script may write a field's value into a request."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, time

@@ -4,8 +4,6 @@ Each field gets rules that say what it puts at which address. A field's rules ar
 they have predicted a request that they were not learned from.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Values that a request takes from its session, and where a new session's can be found."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence

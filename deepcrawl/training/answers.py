@@ -1,7 +1,5 @@
 """A labelled tree, matched to the fields and texts of its page."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict, deque

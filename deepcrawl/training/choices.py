@@ -1,26 +1,21 @@
 """A conditional logit: weights under which the right alternative of each choice scores highest."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
-
-Name = TypeVar("Name", bound=Hashable)
 
 _STEPS, _RATE = 250, 0.08
 
 
 @dataclass(frozen=True, slots=True)
-class Choice(Generic[Name]):
+class Choice[Name: Hashable]:
     alternatives: Sequence[Mapping[Name, float]]  # each one's features
     right: Sequence[bool]  # any of these is a right answer
     weight: float = 1
 
 
-def fit(
+def fit[Name: Hashable](
     choices: Sequence[Choice[Name]], prior: Mapping[Name, float], pull: float
 ) -> dict[Name, float]:
     """Maximises the likelihood less `pull` / 2 times the squared distance from the prior."""

@@ -1,13 +1,10 @@
 """A folder of labelled pages: pages/, and trees.jsonl or kinds.jsonl or both."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from playwright.async_api import Error
 from pydantic import BaseModel, NonNegativeInt, ValidationError
@@ -57,11 +54,8 @@ class KindLine(_Line):
     kind: Kind
 
 
-Line = TypeVar("Line", bound=_Line)
-
-
 @dataclass(frozen=True, slots=True)
-class Example(Generic[Line]):
+class Example[Line: _Line]:
     answer: Line
     interface: Interface
     site: str
@@ -109,7 +103,7 @@ def _read_lines(folder: Path) -> tuple[list[TreeLine], list[KindLine]]:
     return trees, kinds
 
 
-def _lines(file: Path, shape: type[Line]) -> list[Line]:
+def _lines[Line: _Line](file: Path, shape: type[Line]) -> list[Line]:
     found = []
     written = file.read_bytes().removeprefix(b"\xef\xbb\xbf") if file.is_file() else b""
     for number, line in enumerate(written.splitlines(), 1):
@@ -139,7 +133,7 @@ def site_of(saved: SavedPage) -> str:
     return hosts.most_common(1)[0][0] if hosts else saved.url.rpartition("/")[2]
 
 
-def _example(line: Line, interfaces: list[Interface], site: str) -> Example[Line]:
+def _example[Line: _Line](line: Line, interfaces: list[Interface], site: str) -> Example[Line]:
     for interface in interfaces:
         if interface.form and interface.form.index == line.form:
             return Example(line, interface, line.site or site)

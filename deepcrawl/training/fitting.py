@@ -1,7 +1,5 @@
 """Fitting the weights for labels, headings and kinds."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace

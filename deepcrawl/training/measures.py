@@ -1,7 +1,5 @@
 """The papers' measures, on forms that the models were not fitted to."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean

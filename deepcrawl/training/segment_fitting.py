@@ -1,7 +1,5 @@
 """Fitting the two-layer HMM: a general one, and one for each domain where that measures better."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The F-score of section 6.2 of the schema-tree paper, by Zhang and Shasha's tree edit distance."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from deepcrawl.training.answers import plain

@@ -1,7 +1,5 @@
 """Opens a file of values, and hands it to the reader of its format."""
 
-from __future__ import annotations
-
 from datetime import date
 from pathlib import Path
 

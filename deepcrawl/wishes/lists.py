@@ -1,7 +1,5 @@
 """Values in TOML: for each field a value, a list, a range or a pattern."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Mapping

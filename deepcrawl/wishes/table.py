@@ -1,7 +1,5 @@
 """Values in CSV: a heading for each field, and a query on each row."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

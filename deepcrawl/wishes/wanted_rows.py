@@ -1,7 +1,5 @@
 """The user's rows of values, with what a query for each would hold, to join answers to them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date

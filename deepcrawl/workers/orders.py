@@ -1,7 +1,5 @@
 """An order: one site to crawl, as it travels through the queue."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TypedDict
 from urllib.parse import quote

@@ -1,7 +1,5 @@
 """The queue of sites: Celery on Redis."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a worker does with an order. Any order may arrive twice, even while it is being crawled."""
 
-from __future__ import annotations
-
 import logging
 import signal
 import time

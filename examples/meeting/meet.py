@@ -5,8 +5,6 @@
 It serves two of the bundled airlines on loopback. Their flights are made up.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from datetime import date, timedelta

@@ -210,3 +210,10 @@ def test_a_number_is_read_however_a_spreadsheet_wrote_it(harvest, wishes, writte
 def test_a_cell_that_only_contains_a_number_is_refused(harvest, wishes, written):
     with pytest.raises(InputError, match="is not a number"):
         harvest(dealer(), wishes=wishes(f"Price from\n{written}\n", "values.csv"))
+
+
+def test_a_value_that_the_site_refuses_leaves_the_form_partial(harvest, wishes):
+    names = Texts("name", np.arange(4), True, True, ["Abel", "Berg", "Borg", "Xu"], least=2)
+    verdict = harvest(Site(4, [names]), wishes=wishes("name\nBerg\nX\n", "v.csv")).verdict
+    assert (verdict.status, verdict.missing) == (Status.PARTIAL, None)
+    assert "refused" in verdict.reason

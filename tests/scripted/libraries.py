@@ -205,10 +205,10 @@ class JqueryFlights(Scripted):
             {"label": f"{city} ({code})", "code": f"id-{code[::-1]}"}
             for code, city in self.AIRPORTS
         ]
-        return f"""<link rel="stylesheet" href="/lib/jquery-ui-dist/jquery-ui.min.css">
+        return f"""<link rel="stylesheet" href="/lib/jquery-ui/dist/themes/base/jquery-ui.min.css">
         <link rel="stylesheet" href="/lib/select2/dist/css/select2.min.css">
         <script src="/lib/jquery/dist/jquery.min.js"></script>
-        <script src="/lib/jquery-ui-dist/jquery-ui.min.js"></script>
+        <script src="/lib/jquery-ui/dist/jquery-ui.min.js"></script>
         <script src="/lib/select2/dist/js/select2.min.js"></script>
         <div id="tabs"><ul><li><a href="#news">News</a></li><li><a href="#flights">Departures</a></li></ul>
         <div id="news">Welcome aboard.</div>

@@ -1,7 +1,5 @@
 """The path and function that give a column's cells, found from examples of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

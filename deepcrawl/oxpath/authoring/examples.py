@@ -1,7 +1,5 @@
 """A page's records as the `forms` spider reads them, each with the elements that show it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deepcrawl.oxpath.evaluation.comments import parse_with_comments

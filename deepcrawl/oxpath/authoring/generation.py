@@ -1,7 +1,5 @@
 """A wrapper for a learned form. It asks a few of the form's queries again, for example pages."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """What the store holds about a site's form."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any

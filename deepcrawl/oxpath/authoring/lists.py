@@ -1,7 +1,5 @@
 """Paths that select the records of example pages, and nothing else."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 

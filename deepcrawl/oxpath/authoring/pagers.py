@@ -1,7 +1,5 @@
 """Paths that select the control for the next page, on each example page that has one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """The ways to name one element, from the most telling to the most brittle."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

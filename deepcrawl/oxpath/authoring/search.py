@@ -1,7 +1,5 @@
 """The steps of a wrapper that fill a learned form and send it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Writing a site's own words into a wrapper, where they must not become syntax."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterable
 from itertools import count

@@ -1,7 +1,5 @@
 """What an action means on the element that it meets, as plain data that can be replayed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The actions that only a wrapper takes. A tab calls each with its frame, and waits after it."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import dataclass
 

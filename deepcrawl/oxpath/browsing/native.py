@@ -1,7 +1,5 @@
 """Deeds on a page without scripts, done with no browser."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """Chooses, for each action, between a plain request and the browser."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """One evaluation of a bound wrapper against live sites."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
@@ -151,7 +149,7 @@ class WrapperRun(Evaluator):
         if coming and isinstance(context.view, Screen):
             try:
                 preview = await Preview.of(select.following, context.view, *coming)
-            except (NeedsBrowserError, WrapperError):  # said when the node's turn comes
+            except NeedsBrowserError, WrapperError:  # said when the node's turn comes
                 return
             await self._navigator.prefetch(context.view, preview.actions)
 

@@ -1,7 +1,5 @@
 """A page together with the way to bring it back into a browser."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from html import escape
 

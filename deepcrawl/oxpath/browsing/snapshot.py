@@ -1,7 +1,5 @@
 """The browser's live document as a tree for lxml, with what the wrapper asks about its looks."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """Learning where a page's scripts make no difference to the wrapper."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable

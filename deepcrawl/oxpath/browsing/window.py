@@ -1,7 +1,5 @@
 """The one browser tab of an evaluation, and which of its pages that tab shows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

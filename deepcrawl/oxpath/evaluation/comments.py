@@ -1,7 +1,5 @@
 """Parsing a page with its comments, which XPath can select and which part its text nodes."""
 
-from __future__ import annotations
-
 import re
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """Where evaluation stands."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deepcrawl.oxpath.evaluation.output import Extraction

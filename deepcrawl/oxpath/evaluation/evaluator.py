@@ -1,7 +1,5 @@
 """Page-at-a-time evaluation: depth first, keeping a page only while a node on it awaits."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections import deque
@@ -22,7 +20,7 @@ from deepcrawl.oxpath.evaluation.view import ROOT, View, XNode, is_element, plac
 from deepcrawl.oxpath.language import tree
 from deepcrawl.oxpath.language.checks import HOVERS, NOT_TEXT
 
-Contexts = AsyncGenerator[Context, None]
+Contexts = AsyncGenerator[Context]
 
 _DIGITS = re.compile(r"\d+")
 

@@ -1,7 +1,5 @@
 """The extension functions, as lxml calls them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 from html import escape

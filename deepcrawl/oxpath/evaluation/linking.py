@@ -1,7 +1,5 @@
 """Tells each operator of a plan what comes after it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import dropwhile
 

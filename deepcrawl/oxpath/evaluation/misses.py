@@ -1,7 +1,5 @@
 """The steps of a wrapper that never matched."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 from deepcrawl.oxpath.evaluation.plan import Select

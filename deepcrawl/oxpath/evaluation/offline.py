@@ -1,7 +1,5 @@
 """Evaluation on one page that is at hand."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from deepcrawl.oxpath.evaluation import plan as ops

@@ -1,7 +1,5 @@
 """What markers extract, and handing it on as soon as it is whole."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Evaluating what takes no action and extracts nothing, from any kind of node."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """What the evaluator runs: a bound wrapper cut at its actions, stars and markers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """From a bound syntax tree to a plan."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What a plan would extract from one page, and what it would act on, without acting."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import replace
 

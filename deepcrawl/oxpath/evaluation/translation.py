@@ -1,7 +1,5 @@
 """A plain part of a bound wrapper, as XPath 1.0 that lxml evaluates."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 

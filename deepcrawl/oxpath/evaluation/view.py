@@ -1,7 +1,5 @@
 """A page at one moment, and its nodes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass

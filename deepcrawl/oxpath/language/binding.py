@@ -1,7 +1,5 @@
 """Giving variables and templates their values, in the tree: a value cannot become syntax."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import replace

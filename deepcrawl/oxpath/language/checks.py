@@ -1,7 +1,5 @@
 """The faults of a wrapper that its grammar lets through."""
 
-from __future__ import annotations
-
 import re
 
 from deepcrawl.errors import suggestion

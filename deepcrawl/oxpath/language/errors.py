@@ -1,7 +1,5 @@
 """A fault in a wrapper, and showing where it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass

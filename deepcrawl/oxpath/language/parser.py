@@ -1,7 +1,5 @@
 """From text to the syntax tree."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from functools import cache

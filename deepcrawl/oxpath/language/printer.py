@@ -1,7 +1,5 @@
 """From the syntax tree to text."""
 
-from __future__ import annotations
-
 from deepcrawl.oxpath.language import tree
 
 _LEVELS = {operator: 2 * n for n, level in enumerate(tree.PRECEDENCE) for operator in level}

@@ -1,7 +1,5 @@
 """The functions of the language, and the type of an expression."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deepcrawl.oxpath.language import tree

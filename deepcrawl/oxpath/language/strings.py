@@ -1,7 +1,5 @@
 """The extension functions that take and give only strings and numbers."""
 
-from __future__ import annotations
-
 import math
 import operator
 import re

@@ -1,7 +1,5 @@
 """The syntax tree. Until it is bound, any of its strings may hold `${name}` templates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any

@@ -1,7 +1,5 @@
 """Small changes that a site might make to a page, and which paths survive them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace

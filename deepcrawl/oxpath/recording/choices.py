@@ -1,7 +1,5 @@
 """From an element that the user points at to ranked ways of naming it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The wrapper that is being recorded."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Two windows: the site, and a panel that the site's scripts cannot read."""
 
-from __future__ import annotations
-
 import asyncio
 from contextlib import suppress
 from dataclasses import asdict
