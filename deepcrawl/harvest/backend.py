@@ -91,13 +91,13 @@ class Backend:
         last = shown.payloads[-1] if shown.payloads else None
         if not (last and self.continuation and self.decoder and self.decoder.proven):
             return shown
-        if last.rows > len(shown.listing.rows):
+        message = Message.of(last.exchange.sent)
+        if last.rows > len(shown.listing.rows) or not self.continuation.follows(message):
             return shown
         visit = shown.page.visit
         await visit.adopt_browser_cookies()
         await visit.leave_browser()
         decoded = Decoded(shown.listing, shown.raw)
-        message = Message.of(last.exchange.sent)
         return PayloadResults(self, shown.walk, visit, shown.url, message, last, decoded)
 
     async def fetch(self, walk: Walk, visit: Visit, url: str, message: Message) -> PayloadResults:
@@ -160,7 +160,8 @@ class Backend:
 
     async def _learn_paging(self, now: BrowserResults, earlier: Payload, later: Payload) -> None:
         asked, answer = Message.of(earlier.exchange.sent), earlier.exchange.text
-        if self._candidate and (guess := self._candidate.after(asked, answer, earlier.rows)):
+        known = self._candidate
+        if known and known.follows(asked) and (guess := known.after(asked, answer, earlier.rows)):
             self._paging_trials -= 1
             await now.page.visit.adopt_browser_cookies()
             assert self.decoder
@@ -173,7 +174,7 @@ class Backend:
             except FetchError, UnfamiliarError:
                 pass  # the browser carries on
         following = Message.of(later.exchange.sent)
-        self._candidate = Continuation.between(asked, answer, earlier.rows, following)
+        self._candidate = Continuation.between(asked, answer, earlier.rows, following, known)
 
     async def _rest_of_payload(self, before: BrowserResults, now: BrowserResults) -> Results | None:
         """Some pages fetch the whole list at once, and only pretend to turn its pages."""

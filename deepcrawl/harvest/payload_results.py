@@ -49,6 +49,8 @@ class PayloadResults(Results):
             return None
         if total and total.exact and self._rows_before + len(self.listing.rows) == total.count:
             return None
+        if not continuation.follows(self._message):
+            raise DivergedError("the second page's request is not known", needs_browser=True)
         return continuation.after(self._message, self.payload.exchange.text, self.payload.rows)
 
     @property

@@ -141,10 +141,6 @@ class SiteHarvest:
         if sighting.keywords_only and self._fruitless[sighting.shape] >= _FRUITLESS_TWINS:
             return "the same box added no record on other pages"
         for earlier, harvest in self._harvested:
-            if (earlier.shape, earlier.page_text) == (sighting.shape, sighting.page_text) and (
-                earlier.url != sighting.url and not sighting.keywords_only
-            ):
-                return f"it is the form {earlier.id} at another address"
             if not harvest.report.records:
                 continue
             if not sighting.filters:

@@ -20,7 +20,7 @@ class _Counter:
 
     step: int
     by_rows: bool
-    second: int  # its value for the second page, if the first leaves it out
+    second: int | None  # its value for the second page, if a first was seen to leave it out
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +43,14 @@ class Continuation:
 
     @classmethod
     def between(
-        cls, first: Message, payload: str, rows: int, second: Message
+        cls,
+        first: Message,
+        payload: str,
+        rows: int,
+        second: Message,
+        earlier: Continuation | None = None,
     ) -> Continuation | None:
+        """The two may be any neighbours in a list. `earlier` is what the pair before suggested."""
         data = as_json(payload)
         found = list(leaves(data)) if data is not None else []
         more = next((p for p, value in found if value is True and _says_more(p)), None)
@@ -60,6 +66,9 @@ class Continuation:
                 str(address[-1])
             )
             counter = _counter(before, after, rows)
+            known = earlier.rules.get(address) if earlier else None
+            if counter and counter.second is None and isinstance(known, _Counter):
+                counter = replace(counter, second=known.second)
             cursor = None if positional and counter else _cursor(after, payload, data, found)
             if rule := cursor or counter:
                 rules[address] = rule
@@ -72,8 +81,13 @@ class Continuation:
         """Whether later requests can be made without the answers in between."""
         return not self.link and all(isinstance(rule, _Counter) for rule in self.rules.values())
 
+    def follows(self, message: Message) -> bool:
+        """A first request may leave out its page number, and the second could be 1 or 2."""
+        counters = ((a, rule) for a, rule in self.rules.items() if isinstance(rule, _Counter))
+        return all(r.second is not None or _is_number(message.get(a)) for a, r in counters)
+
     def after(self, message: Message, payload: str, rows: int) -> Message | None:
-        """None at the end of the list."""
+        """None at the end of the list. Only for a message that it `follows`."""
         data = as_json(payload) if self.more or not self.counts else None
         if self.more and at(data, self.more) is False:
             return None
@@ -84,9 +98,10 @@ class Continuation:
             if isinstance(rule, _Cursor):
                 if (value := rule.find(payload, data)) in (None, ""):
                     return None
-            elif str(held := _single(message.get(address))).isdecimal():
-                value = int(held) + (rows if rule.by_rows else rule.step)
+            elif _is_number(held := message.get(address)):
+                value = int(_single(held)) + (rows if rule.by_rows else rule.step)
             else:
+                assert rule.second is not None
                 value = rows + rule.second - rule.step if rule.by_rows else rule.second
             changes[address] = _like(self.example.get(address), value)
         return message.changed(changes)
@@ -120,6 +135,10 @@ def _single(value: Any) -> Any:
     return value[0] if isinstance(value, tuple) and len(value) == 1 else value
 
 
+def _is_number(value: Any) -> bool:
+    return str(_single(value)).isdecimal()
+
+
 def _like(example: Any, value: Any) -> Any:
     return (str(value),) if isinstance(example, tuple) else type(example)(value)
 
@@ -147,7 +166,8 @@ def _counter(before: Any, after: Any, rows: int) -> _Counter | None:
         step = second - int(before)
     else:
         step = rows if second - rows in (0, 1) and rows > 2 else 1 if second in (1, 2) else 0
-    return _Counter(step, step > 1, second) if step in (1, rows) else None
+    seen = None if _is_number(before) else second
+    return _Counter(step, step > 1, seen) if step in (1, rows) else None
 
 
 def _cursor(

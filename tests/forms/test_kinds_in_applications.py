@@ -126,3 +126,10 @@ def test_a_filter_that_shares_its_form_with_actions_on_rows(form_browser):
 def test_an_action_that_is_already_chosen_is_never_sent(form_browser):
     chosen = choice("", "action", "Delete", "Edit")
     assert form_browser.form(get(chosen + STATUS + ROWS, "Filter")).kind is not Kind.SEARCH
+
+
+def test_like_boxes_in_two_parts_of_a_page_are_no_rows_of_a_list(form_browser):
+    search = get(box("Search", "q"), "Search")
+    head = f"<div><p>Welcome</p><p>Opening hours</p>{search}</div>"
+    body = f"<div><h1>Catalogue</h1><p>All our books</p><section>{search}</section></div>"
+    assert [form.kind for form in form_browser.forms(head + body)] == [Kind.SEARCH] * 2

@@ -8,7 +8,7 @@ from benchmarks.simulation.schemas import capped_site, random_site
 from benchmarks.simulation.site import Crawl
 from deepcrawl.probing.model import Status
 
-SEEDS = range(220)
+SEEDS = range(300)
 MOST_REQUESTS = 5000
 
 
@@ -69,7 +69,7 @@ def test_replaying_the_outcomes_rebuilds_the_planner(seed):
 
 def test_a_capped_range_costs_little_more_than_its_pages():
     ratios = []
-    for seed in range(15):
+    for seed in range(25):
         crawl = Crawl(site := capped_site(4000, seed))
         crawl.run()
         assert crawl.missing == []

@@ -104,3 +104,12 @@ def test_a_list_of_suggestions_is_not_taken_for_the_rows():
     shown = Listing(Answer.ROWS, [{"flight": "SK 12", "price": "$84.00"}])
     assert JsonRows.find('[{"id": 700, "label": "Denver (DEN)"}]', shown, "en") is None
     assert JsonRows.find('[{"code": "SK 12", "cents": 8400}]', shown, "en")
+
+
+def test_the_second_page_is_never_guessed_from_later_ones():
+    first, second, third = get("q=a"), get("q=a&page=2"), get("q=a&page=3")
+    late = Continuation.between(second, "{}", 10, third)
+    assert (late.follows(first), late.follows(third)) == (False, True)
+    early = Continuation.between(first, "{}", 10, second)
+    both = Continuation.between(second, "{}", 10, third, early)
+    assert both.after(first, "{}", 10).sent().url == second.sent().url
