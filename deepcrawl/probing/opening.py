@@ -6,6 +6,7 @@ group. A rung is tried with a few values in each style of date, and refusals gui
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing import dates
@@ -67,6 +68,7 @@ class Opener:
         self._rungs: list[Rung] = []
         self._named: set[Axis] = set()
         self._fallback: Opening | None = None
+        self._fallback_rank: tuple[bool, float] = (True, inf)
         self.base = dict(survey.space.widest)
         self.gave_up: list[str] = []  # the defaults that could not be cleared
         if not insist:
@@ -89,8 +91,13 @@ class Opener:
         return self._fallback
 
     def _due(self, rung: Rung, patience: int) -> bool:
-        """More fields match fewer rows, so a rung above one that was accepted gets few turns."""
-        above = any(r.accepted and r.axes and set(r.axes) < set(rung.axes) for r in self._rungs)
+        """More fields match fewer rows, so a rung above one that was accepted gets few turns.
+        But some sites say "no flights" to a search with no route, which accepts nothing."""
+        telling = [r for r in self._rungs if r.accepted and r.axes and not self._lacks_place(r)]
+        above = any(set(r.axes) < set(rung.axes) for r in telling)
+        routeless = self._lacks_place(rung) and any(r.accepted for r in self._rungs)
+        if routeless:
+            return rung.turns < patience // 12 + (rung is self._rungs[0])
         return rung.turns < (max(patience // 6, 1) if above else patience)
 
     def _spare(self) -> list[Axis]:
@@ -143,8 +150,8 @@ class Opener:
             if walk.refused or walk.obscure:
                 waiting = self._heed(rung, style, walk.message, waiting)
                 continue
-            if not self._fallback or len(rung.axes) < len(self._fallback.axes):
-                self._fallback = Opening(rung.axes, draft, walk, style)
+            if (rank := (self._lacks_place(rung), len(rung.axes))) < self._fallback_rank:
+                self._fallback, self._fallback_rank = Opening(rung.axes, draft, walk, style), rank
             rung.accepted = rung.accepted or style
             taken.append(style)
             if style.round_trip != self._survey.space.one_way:

@@ -38,6 +38,16 @@ def is_place(axis: Axis | None) -> bool:
     return bool(axis and axis.concept and axis.concept.type == "place")
 
 
+def _largest_first(offers: Sequence[str], by_size: Sequence[str]) -> list[str]:
+    """Sites suggest in the order of the alphabet, and Aberdeen to Abilene has no flight."""
+    rank = {fold(value): place for place, value in enumerate(by_size)}
+
+    def size(offer: str) -> int:
+        return min(rank.get(word, len(by_size)) for word in (fold(offer), *fold(offer).split()))
+
+    return sorted(offers, key=size)
+
+
 class Picks:
     def __init__(self, survey: Survey, options: Options) -> None:
         self._survey, self._options = survey, options
@@ -86,13 +96,14 @@ class Picks:
             ]
         offers = await suggested(self._survey, axis, enough)
         self._survey.offered.update(offers.values)
+        values = _largest_first(offers.values, axis.values)
         if offers.whole:
             self._survey.covered[axis] = (
                 f"the {len(offers.values)} values that {axis.label} suggests"
             )
-            return list(offers.values)
+            return values
         offered = f" {fold(' '.join(offers.values))} "
-        return [*offers.values, *(v for v in axis.values if f" {fold(v)} " not in offered)]
+        return [*values, *(v for v in axis.values if f" {fold(v)} " not in offered)]
 
     def _ruled_out(self, axis: Axis, draft: Draft) -> str | None:
         """The value of the sibling that this axis must differ from."""

@@ -186,6 +186,13 @@ def flights(*, typed=False, suggests=False, days=7, date_facet=None):
     return Site(SIZE, [*places, date_facet(when) if date_facet else day])
 
 
+def test_no_flights_for_no_route_does_not_keep_routes_from_being_tried(harvest):
+    site = flights(typed=True)
+    site.pages = lambda query: iter([(Listing(Answer.NONE), [], False)])
+    first = harvest(site, "airline", max_queries=30).queries
+    assert sum(len(query) == 3 for query in first) > 0.7 * len(first)
+
+
 def test_a_journey_is_asked_for_each_route_on_each_of_seven_days(harvest):
     crawl = harvest(flights(), "airline")
     journeys = [query for query in crawl.queries if len(query) == 3]

@@ -160,6 +160,8 @@ async function fill(path, text, pick, day) {
   } else type(box, text);
   box.blur();
   await settle();
+  // A modal calendar opens as its box gets the focus, and locks the form until a day is confirmed.
+  if (day && !leaving && isDisabled(box) && await pickDay(box, day)) return;
   if (!text || held() || leaving) return;
   if (!pick) return fill(path, text, true, day); // a box that drops free text wants a suggestion
   throw new Unfillable(`a box does not keep '${text}'`);
