@@ -7,10 +7,10 @@ from playwright.async_api import async_playwright
 from deepcrawl.browser.chromium import launch
 from deepcrawl.browser.script import CALL, init_script
 
-DAYS = "".join(f"<span onclick=\"when.value = '3/{n}/2027'\">{n}</span> " for n in range(1, 32))
-MODAL_CALENDAR = f"""<form><input id="when" onfocus="lock(true)"><button id="go">Find</button></form>
+DAYS = "".join(f"<span onclick=\"day.value = '3/{n}/2027'\">{n}</span> " for n in range(1, 32))
+MODAL_CALENDAR = f"""<form><input id="day" onfocus="lock(true)"><button id="go">Find</button></form>
 <div id="modal" hidden><h2>March 2027</h2>{DAYS}<button onclick="lock(false)">Done</button></div>
-<script>function lock(on) {{ modal.hidden = !on; when.disabled = go.disabled = on; }}</script>"""
+<script>function lock(on) {{ modal.hidden = !on; day.disabled = go.disabled = on; }}</script>"""
 
 
 def test_a_calendar_that_locks_the_form_is_confirmed():
@@ -28,6 +28,6 @@ def test_a_calendar_that_locks_the_form_is_confirmed():
                 "useless": [],
             }
             await page.evaluate(CALL, call)
-            return await page.evaluate("[when.value, go.disabled]")
+            return await page.evaluate("[day.value, go.disabled]")
 
     assert asyncio.run(fill()) == ["3/13/2027", False]
