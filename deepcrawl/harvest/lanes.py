@@ -63,7 +63,8 @@ class Lanes:
             answers += [await visit.send(sent, fresh=True) for sent in self.opening.requests[1:]]
             cookies = {cookie["name"]: cookie["value"] for cookie in visit.cookies}
             lane.tokens = self.opening.values(answers, cookies)
-        return message.changed(lane.tokens or {})
+        still = {token.address for token in self.opening.tokens}  # one may have been refuted since
+        return message.changed({a: value for a, value in (lane.tokens or {}).items() if a in still})
 
     async def _form_page(self, visit: Visit) -> Exchange:
         url = self.opening.requests[0].url

@@ -117,6 +117,7 @@ class Replay:
                 self.documents, self._from_blank = is_document, not searched
                 await self._establish(shown, blank, message)
         elif is_document == self.documents and self._template.serves(message):
+            self._drop_false_tokens(self._template, message, blank)
             await self._prove(self._template, shown, message)
             self._template.learn(values, message)
 
@@ -163,7 +164,8 @@ class Replay:
         pages = [exchange for exchange in blank.exchanges if exchange.is_document]
         calls = [exchange for exchange in blank.exchanges if not exchange.is_document]
         page = next((p for p in reversed(pages) if p.sent.url == recipe.url), None)
-        opening = Opening.of(message, page or pages[0], calls, cookies)
+        template = Template(recipe.form, shown.walk.query.values, message, scripted=blank.scripted)
+        opening = Opening.of(message, page or pages[0], calls, cookies, template.ruled)
         self._template = self.lanes = None
         for session in Session:
             lanes = Lanes(recipe.id, session, opening, recipe.accepts_terms)
@@ -176,9 +178,14 @@ class Replay:
                 break
         self.rendered = not self.lanes and self.documents and message.method == "GET"
         if self.lanes or (self.rendered and not opening.tokens):
-            values = shown.walk.query.values
-            self._template = Template(recipe.form, values, message, scripted=blank.scripted)
+            self._template = template
             self._template.ignored |= {token.address for token in opening.tokens}
+
+    def _drop_false_tokens(self, template: Template, message: Message, blank: Blank) -> None:
+        lanes = self.lanes
+        if lanes and (false := lanes.opening.refuted_by(message, blank.exchanges)):
+            template.ignored -= false
+            lanes.opening = lanes.opening.without(false)
 
     async def _prove(self, template: Template, shown: BrowserResults, message: Message) -> None:
         guess = template.guess(shown.walk.query.values)

@@ -83,6 +83,11 @@ class Template:
         template.learn(*examples[-1])
         return template
 
+    @property
+    def ruled(self) -> set[Address]:
+        """Where the fields put their values."""
+        return {rule.address for rules in self._rules.values() for rule in rules}
+
     def serves(self, message: Message) -> bool:
         return self._examples[0][1].same_endpoint(message)
 
@@ -105,8 +110,7 @@ class Template:
     def doubts(self, guess: Guess, message: Message) -> set[Address] | None:
         """Where a guess differs from the browser's request; None if a rule was wrong."""
         differing = guess.message.differences(message) - self.ignored
-        ruled = {rule.address for rules in self._rules.values() for rule in rules}
-        return None if differing & ruled else differing
+        return None if differing & self.ruled else differing
 
     def confirm(self, guess: Guess, immaterial: set[Address]) -> None:
         self._proven |= guess.claims
@@ -118,8 +122,7 @@ class Template:
         varying = set().union(*(first.differences(other) for _, other in self._examples))
         addresses = ({*first.parts} | varying) - self.ignored
         self._rules = {field.key: self._spelled(field, addresses) for field in self._form.fields}
-        ruled = {rule.address for rules in self._rules.values() for rule in rules}
-        for address in varying - ruled - self.ignored:
+        for address in varying - self.ruled - self.ignored:
             self._attribute(address)
         if not self._scripted:
             native = (k for k, rules in self._rules.items() if rules and rules[0].native)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
@@ -58,17 +58,38 @@ class Opening:
 
     @classmethod
     def of(
-        cls, message: Message, page: Exchange, calls: Sequence[Exchange], cookies: Mapping[str, str]
+        cls,
+        message: Message,
+        page: Exchange,
+        calls: Sequence[Exchange],
+        cookies: Mapping[str, str],
+        of_fields: Container[Address] = (),
     ) -> Opening:
-        """`page` is the form's page as the browser received it, `calls` what its scripts asked."""
+        """`page` is the form's page as the browser received it, `calls` what its scripts asked.
+        A field's value is no token, though the page has it too, as an option or a first day."""
         sources = [page, *(call for call in calls if call.sent.method == "GET")]
-        tokens = list(_tokens(message, sources, cookies))
+        tokens = [t for t in _tokens(message, sources, cookies) if t.address not in of_fields]
         used = sorted({0, *(token.source for token in tokens if token.source is not None)})
         renumbered = (
             Token(t.address, None if t.source is None else used.index(t.source), t.place, t.prefix)
             for t in tokens
         )
         return cls(tuple(Message.of(sources[i].sent).sent() for i in used), tuple(renumbered))
+
+    def refuted_by(self, message: Message, answers: Sequence[Exchange]) -> set[Address]:
+        """The tokens for which another session sent something else than its pages have there.
+        The id of the first choice may stand in a page's text just as a token does."""
+        texts = [html.unescape(answer.text) for answer in answers]
+
+        def holds(token: Token, place: TextAfter) -> bool:
+            values = (token.prefix + (place.find(text) or "") for text in texts)
+            return any(message.get(token.address) in (value, (value,)) for value in values)
+
+        in_text = ((t, t.place) for t in self.tokens if isinstance(t.place, TextAfter))
+        return {token.address for token, place in in_text if not holds(token, place)}
+
+    def without(self, addresses: Container[Address]) -> Opening:
+        return replace(self, tokens=tuple(t for t in self.tokens if t.address not in addresses))
 
     def as_json(self) -> Any:
         clean = replace(self, requests=tuple(sent.without_secrets() for sent in self.requests))

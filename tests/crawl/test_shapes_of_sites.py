@@ -385,7 +385,18 @@ class FirstToTheRecord(StraightToTheRecord):
         self.parts = [part for part in self.parts if part not in bolts[1:]]
 
 
+class OptionsLikeTokens(Required):
+    """Its options' values stand in the page and look random, as a session's token does."""
+
+    def form(self, request):
+        return re.sub(r"<option>(\w+)", r'<option value="K-2027-\1">\1', super().form(request))
+
+    def matching(self, values):
+        return super().matching(values | {"kind": values["kind"].removeprefix("K-2027-")})
+
+
 SITES = (
+    OptionsLikeTokens,
     StraightToTheRecord,
     FirstToTheRecord,
     *(Catalogue, Deep, FormOnEveryPage, WrapsAround, NextOnLastPage, NotFoundAfterLastPage),
@@ -410,7 +421,9 @@ def test_every_row_arrives_once_and_the_crawl_knows_it(visited, site):
     assert crawl.status == 0
 
 
-@pytest.mark.parametrize("site", [Required, Multipart, ShiftJis, Postbacks, LargerPages])
+@pytest.mark.parametrize(
+    "site", [Required, OptionsLikeTokens, Multipart, ShiftJis, Postbacks, LargerPages]
+)
 def test_the_harvest_leaves_the_browser(visited, site):
     form = visited[site].crawl.form
     assert form["pages_in_browser"] < form["pages"]

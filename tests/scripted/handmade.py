@@ -106,6 +106,19 @@ class TurnsOnReplay(JsonPages):
         return super().on_api(request)
 
 
+class IdsLikeTokens(JsonPages):
+    """With each kind's name goes an id from the page's own script, and only the id counts."""
+
+    any_kind = False
+    script = """const IDS = { Bolt: "id-7001-Bolt", Gear: "id-7002-Gear", Valve: "id-7003-Valve" };
+      async function load(page) {
+        if (values().kind) draw(await (await fetch(api(page, { id: IDS[values().kind] }))).json(), page);
+        else out.innerHTML = '<p class="error">Please select a kind.</p>'; }"""
+
+    def matching(self, values):
+        return super().matching(values | {"kind": values["id"].rpartition("-")[2]})
+
+
 class WantsAPick(JsonPages):
     """Its box keeps what is typed, but only a pressed suggestion counts."""
 

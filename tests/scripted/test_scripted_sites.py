@@ -15,6 +15,7 @@ IN_THE_BROWSER = (
     *(libraries.JqueryFlights, handmade.Signed, handmade.TurnsOnReplay, handmade.Slow),
     *(handmade.Streamed, handmade.RecycledRows, handmade.OverWebSocket, handmade.InFrame),
     *(handmade.ScriptedPager, handmade.InWorker, handmade.RecycledPages, handmade.WantsAPick),
+    handmade.IdsLikeTokens,
 )
 
 
@@ -50,6 +51,12 @@ def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):
     records = visited[libraries.ReactJobs].crawl.records
     (withdrawn,) = (record for record in records if record["state"] == "Withdrawn")
     assert withdrawn["_raw"]["state"] == 3
+
+
+def test_the_id_of_a_choice_is_not_replayed_as_a_token(visited):
+    sent = [request.values for request in asked(visited[handmade.IdsLikeTokens].requests, "/api")]
+    assert all(values["id"].endswith(values["kind"]) for values in sent)
+    assert visited[handmade.IdsLikeTokens].crawl.form["status"] == "complete"
 
 
 def test_the_least_consent_is_given(visited):
