@@ -54,9 +54,9 @@ def test_a_code_is_exported_as_displayed_with_its_json_beside_it(visited):
 
 
 def test_the_id_of_a_choice_is_not_replayed_as_a_token(visited):
-    sent = [request.values for request in asked(visited[handmade.IdsLikeTokens].requests, "/api")]
-    assert all(values["id"].endswith(values["kind"]) for values in sent)
-    assert visited[handmade.IdsLikeTokens].crawl.form["status"] == "complete"
+    crawl = visited[handmade.IdsLikeTokens].crawl
+    assert all(record["_source"]["query"]["Kind"] == record["kind"] for record in crawl.records)
+    assert crawl.form["status"] == "complete"
 
 
 def test_the_least_consent_is_given(visited):
