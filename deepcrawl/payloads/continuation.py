@@ -159,14 +159,14 @@ def _linked(message: Message, link: Any) -> Message | None:
 
 
 def _counter(before: Any, after: Any, rows: int) -> _Counter | None:
-    if not str(after).isdecimal():
+    if not _is_number(after):
         return None
     second = int(after)
-    if str(before).isdecimal():
-        step = second - int(before)
+    if _is_number(before):
+        step, seen = second - int(before), None
     else:
+        seen = second
         step = rows if second - rows in (0, 1) and rows > 2 else 1 if second in (1, 2) else 0
-    seen = None if _is_number(before) else second
     return _Counter(step, step > 1, seen) if step in (1, rows) else None
 
 

@@ -236,8 +236,5 @@ def _aligned(items: Sequence[Item], rows: Sequence[Row]) -> list[int] | None:
         return None
     # The page sorts the items itself.
     order = [max(range(len(items)), key=lambda p: likeness(p, text)) for text in texts]
-    return (
-        order
-        if len(set(order)) == len(rows) and all(map(likeness, order, texts, strict=True))
-        else None
-    )
+    each_its_own = len(set(order)) == len(rows)
+    return order if each_its_own and all(map(likeness, order, texts, strict=True)) else None

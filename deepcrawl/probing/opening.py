@@ -6,7 +6,6 @@ group. A rung is tried with a few values in each style of date, and refusals gui
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing import dates
@@ -68,7 +67,6 @@ class Opener:
         self._rungs: list[Rung] = []
         self._named: set[Axis] = set()
         self._fallback: Opening | None = None
-        self._fallback_rank: tuple[bool, float] = (True, inf)
         self.base = dict(survey.space.widest)
         self.gave_up: list[str] = []  # the defaults that could not be cleared
         if not insist:
@@ -93,11 +91,12 @@ class Opener:
     def _due(self, rung: Rung, patience: int) -> bool:
         """More fields match fewer rows, so a rung above one that was accepted gets few turns.
         But some sites say "no flights" to a search with no route, which accepts nothing."""
-        telling = [r for r in self._rungs if r.accepted and r.axes and not self._lacks_place(r)]
-        above = any(set(r.axes) < set(rung.axes) for r in telling)
-        routeless = self._lacks_place(rung) and any(r.accepted for r in self._rungs)
-        if routeless:
+        accepted = [r.axes for r in self._rungs if r.accepted]
+        if accepted and self._lacks_place(rung.axes):
             return rung.turns < patience // 12 + (rung is self._rungs[0])
+        above = any(
+            axes and set(axes) < set(rung.axes) and not self._lacks_place(axes) for axes in accepted
+        )
         return rung.turns < (max(patience // 6, 1) if above else patience)
 
     def _spare(self) -> list[Axis]:
@@ -150,8 +149,8 @@ class Opener:
             if walk.refused or walk.obscure:
                 waiting = self._heed(rung, style, walk.message, waiting)
                 continue
-            if (rank := (self._lacks_place(rung), len(rung.axes))) < self._fallback_rank:
-                self._fallback, self._fallback_rank = Opening(rung.axes, draft, walk, style), rank
+            if not self._fallback or self._rank(rung.axes) < self._rank(self._fallback.axes):
+                self._fallback = Opening(rung.axes, draft, walk, style)
             rung.accepted = rung.accepted or style
             taken.append(style)
             if style.round_trip != self._survey.space.one_way:
@@ -212,15 +211,19 @@ class Opener:
         if self._follow_hint(rung, message) and not self._mentioned(message, rung.axes):
             rung.turns = max(rung.turns, _TURNS_OF_GUESSES)
             return []
-        if rung.turns == 1 and self._lacks_place(rung) and not known("date").within(message):
+        if rung.turns == 1 and self._lacks_place(rung.axes) and not known("date").within(message):
             rung.turns = _FIRST_TURNS
             return []
         return [*told, *waiting]
 
-    def _lacks_place(self, rung: Rung) -> bool:
+    def _rank(self, axes: Sequence[Axis]) -> tuple[bool, int]:
+        """As a fallback: a whole route comes first, then the fewest fields."""
+        return self._lacks_place(axes), len(axes)
+
+    def _lacks_place(self, axes: Sequence[Axis]) -> bool:
         """A journey with no origin is likelier to be refused for that than for its date."""
-        dated = any(isinstance(axis, Day) for axis in rung.axes)
-        return dated and any(is_place(axis) and axis not in rung.axes for axis in self._spare())
+        dated = any(isinstance(axis, Day) for axis in axes)
+        return dated and any(is_place(axis) and axis not in axes for axis in self._spare())
 
     def _styles_told(self, rung: Rung, style: Style, message: str) -> list[Style]:
         told = [style]

@@ -63,7 +63,7 @@ class Opening:
         page: Exchange,
         calls: Sequence[Exchange],
         cookies: Mapping[str, str],
-        of_fields: Container[Address] = (),
+        of_fields: Container[Address],
     ) -> Opening:
         """`page` is the form's page as the browser received it, `calls` what its scripts asked.
         A field's value is no token, though the page has it too, as an option or a first day."""
@@ -79,9 +79,9 @@ class Opening:
     def refuted_by(self, message: Message, answers: Sequence[Exchange]) -> set[Address]:
         """The tokens for which another session sent something else than its pages have there.
         The id of the first choice may stand in a page's text just as a token does."""
-        texts = [html.unescape(answer.text) for answer in answers]
 
         def holds(token: Token, place: TextAfter) -> bool:
+            texts = (html.unescape(answer.text) for answer in answers)
             values = (token.prefix + (place.find(text) or "") for text in texts)
             return any(message.get(token.address) in (value, (value,)) for value in values)
 

@@ -162,7 +162,7 @@ def test_what_cannot_be_written_is_refused(monkeypatch):
     with pytest.raises(InputError, match="-O replaces it"):
         check_format("xlsx", appending=True)
     monkeypatch.setattr(tabular, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match=r"\[parquet\]"):
+    with pytest.raises(InputError, match=r"pip install '\.\[parquet\]'"):
         check_format("parquet")
 
 
