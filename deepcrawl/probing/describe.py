@@ -3,7 +3,7 @@
 from collections import Counter
 
 from deepcrawl.probing.model import Values
-from deepcrawl.probing.space import is_any
+from deepcrawl.probing.option_values import is_any
 from deepcrawl.probing.words import title
 from deepcrawl.schema.model import Control, Field, Form, Role
 

@@ -1,8 +1,8 @@
 """What a list offers once others are set."""
 
 from deepcrawl.probing.axes import Choice
+from deepcrawl.probing.option_values import real_options
 from deepcrawl.probing.prober import Settings
-from deepcrawl.probing.space import real_options
 from deepcrawl.probing.survey import Survey
 from deepcrawl.schema.model import Option
 

@@ -9,7 +9,7 @@ from deepcrawl.probing.model import Ending, Lookup, PageSeen, Query, Verdict
 from deepcrawl.probing.preview import Plan, preview
 from deepcrawl.probing.prober import Offers, Prober
 from deepcrawl.probing.scope import Scope
-from deepcrawl.probing.space import read_space
+from deepcrawl.probing.space_reader import read_space
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.wanted import bind_wishes, keep_fixed
 from deepcrawl.schema.meaning import concepts_of

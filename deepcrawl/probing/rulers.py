@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from deepcrawl.probing.axes import DateRange, NumberRange, Range
 from deepcrawl.probing.dates import column_days
+from deepcrawl.probing.option_values import numbered
 from deepcrawl.probing.prober import Settings
-from deepcrawl.probing.space import numbered
 from deepcrawl.probing.survey import Survey
 from deepcrawl.probing.words import closest, number_in
 from deepcrawl.results.model import Row

@@ -12,7 +12,8 @@ from deepcrawl.lexicon import fold
 from deepcrawl.probing.axes import Day
 from deepcrawl.probing.dates import DateBox, usual_patterns
 from deepcrawl.probing.scope import Between, Pattern, Scope, Value, Wishes
-from deepcrawl.probing.space import Space, read_space
+from deepcrawl.probing.space import Space
+from deepcrawl.probing.space_reader import read_space
 from deepcrawl.probing.wanted import Listed, Target, bind_wishes, option_for
 from deepcrawl.probing.words import title
 from deepcrawl.schema.meaning import concepts_of

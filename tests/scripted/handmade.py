@@ -10,7 +10,7 @@ import time
 from deepcrawl.demo.sample import Paged
 from deepcrawl.demo.server import Response
 from tests.catalogue import Catalogue
-from tests.crawl.test_shapes_of_sites import Postbacks
+from tests.crawl.shapes import Postbacks
 
 DRAW = """
 const out = document.getElementById("out"), form = document.forms[0];
