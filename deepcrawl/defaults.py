@@ -21,6 +21,7 @@ _DEFAULTS: dict[str, Any] = {
     "CONCURRENT_REQUESTS": 1024,  # each host has its own limit and pace
     "CONCURRENT_REQUESTS_PER_DOMAIN": 8,
     "CONCURRENT_ITEMS": 1,  # a page is exported before the next is read
+    "ITEM_PROCESSOR": "deepcrawl.pipelines.pages.PagePipelines",
     "RESPONSE_MAX_ACTIVE_SIZE": 128 * 2**20,
     "DOWNLOAD_MAXSIZE": 64 * 2**20,
     "DOWNLOAD_WARNSIZE": 0,
@@ -74,9 +75,9 @@ def apply_defaults(settings: BaseSettings) -> None:
     for name, ours in _COMPONENTS.items():
         merge(settings, name, ours)
     # Scrapy imports a console, with its web server, only to find that it is off.
-    for switch, console in _CONSOLES.items():
-        if not settings.getbool(switch):
-            settings["EXTENSIONS_BASE"].pop(console, None)
+    off = {console for switch, console in _CONSOLES.items() if not settings.getbool(switch)}
+    usual = settings.getdict("EXTENSIONS_BASE")
+    settings.set("EXTENSIONS_BASE", {k: v for k, v in usual.items() if k not in off}, _OURS)
     if quiet:
         settings.set("LOG_LEVEL", "INFO", _OURS)
         settings.set("LOG_FORMAT", "%(asctime)s %(levelname)s %(message)s", _OURS)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deepcrawl.results.model import Column, Row
@@ -31,9 +33,21 @@ class Detail(NamedTuple):
     missing: str = ""  # why some or all of it could not be had
 
 
+def now() -> str:
+    """As records and the store spell a moment."""
+    return datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
 def steady_names(columns: Iterable[Column]) -> list[str]:
     """The columns whose text is the same whenever and however the row is reached."""
     return [c.name for c in columns if not (c.volatile or c.link or c.image)]
+
+
+def joined(rows: list[Row], names: list[str]) -> list[str]:
+    """Each row's cells in those columns, as one text."""
+    if len(names) < 2:  # itemgetter would give no tuple
+        return [row[names[0]] if names else "" for row in rows]
+    return list(map("\x1f".join, map(itemgetter(*names), rows)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +92,13 @@ class RecordPage:
     pins: Mapping[str, ColumnPin] | None = None  # set if its records have pins or may hold lists
 
     def unpacked(self) -> Iterator[Record]:
-        return (Record(record, self) for record in self.records)
+        for fields in self.records:
+            record = Record(fields, self)
+            # Its own copy: a pipeline may write to it.
+            source = record["_source"] = fields["_source"].copy()
+            if "query" in source:
+                source["query"] = source["query"].copy()
+            yield record
 
     def __repr__(self) -> str:
         return f"<{len(self.records)} records of the form {self.form}>"

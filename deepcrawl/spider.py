@@ -7,7 +7,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rich.console import Console
 from scrapy import Spider, signals
@@ -26,7 +26,9 @@ from deepcrawl.report.model import Report
 from deepcrawl.report.terminal import print_closing, show_progress, stderr
 from deepcrawl.runtime import Runtime
 from deepcrawl.store.location import DATABASE, DEFAULT_DIR, locate
-from deepcrawl.store.run import Run
+
+if TYPE_CHECKING:
+    from deepcrawl.store.run import Run
 
 
 class DeepcrawlSpider(Spider):

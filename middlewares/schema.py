@@ -3,11 +3,11 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from deepcrawl.schema.forms import understand
-
 
 class SchemaMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if snapshot := request.meta.get("snapshot"):
+            from deepcrawl.schema.forms import understand  # the browser starts before numpy loads
+
             request.meta["forms"] = understand(snapshot)
         return response

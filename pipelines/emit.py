@@ -1,4 +1,4 @@
-"""The last step before the feeds: every item leaves in the documented shape, and is counted."""
+"""The last step before the feeds: every item leaves in the documented shape."""
 
 import json
 from hashlib import blake2b
@@ -7,8 +7,7 @@ from typing import Any, Self
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 
-from deepcrawl.items import Record, RecordPage
-from deepcrawl.store.run import now
+from deepcrawl.items import Record, RecordPage, now
 
 
 class EmitPipeline:
@@ -20,11 +19,7 @@ class EmitPipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, RecordPage):
-            # Scrapy counts the page as one item.
-            self._crawler.stats.inc_value("item_scraped_count", len(item.records) - 1)
-            return item
-        if isinstance(item, Record):
+        if isinstance(item, RecordPage | Record):
             return item
         fields = ItemAdapter(item).asdict()
         cells = {name: value for name, value in fields.items() if not name.startswith("_")}

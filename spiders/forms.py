@@ -15,7 +15,7 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.report.terminal import stderr
 from deepcrawl.runtime import Runtime
 from deepcrawl.spider import DeepcrawlSpider
-from deepcrawl.store.run import Resuming, Run
+from deepcrawl.store.location import is_new
 
 _SAMPLES = (
     "No url or seeds was given, so this crawls the bundled sample sites. Their data is made up.\n"
@@ -37,17 +37,18 @@ class FormsSpider(DeepcrawlSpider, Overrides):
     async def crawl(self, dispatcher: Dispatcher) -> None:
         job, runtime, settings = self.job, Runtime.of(self.crawler), self.settings
         runtime.pool.storage_state = self._login
+        if is_new(self.store) and not job.ca:  # it has no recipe that spares the browser
+            runtime.pool.warm_up()
+        await asyncio.to_thread(import_module, "deepcrawl.harvest.crawl")  # while that starts
+        from deepcrawl.harvest.context import Context
+        from deepcrawl.harvest.crawl import crawl
+        from deepcrawl.store.run import Resuming, Run
+
         sites = job.sites or self._samples()
         hours = 0 if job.fresh else settings.getfloat("DEEPCRAWL_RESUME_HOURS", 12)
         resuming = Resuming(timedelta(hours=hours), settings.get("DEEPCRAWL_SLOT"))
         self.run = Run(self.store, self.name, job.id, job.arguments, job.scope.today, resuming)
         self.report.resumable = True
-        if self.run.id == 1 and not job.ca:  # a new store has no recipe that spares the browser
-            runtime.pool.warm_up()
-        await asyncio.to_thread(import_module, "deepcrawl.harvest.crawl")  # while it starts
-        from deepcrawl.harvest.context import Context
-        from deepcrawl.harvest.crawl import crawl
-
         context = Context.of(job, sites, runtime, dispatcher, self.run, self.report)
         await crawl(context, sites, settings.getint("DEEPCRAWL_SITES", 100))
 

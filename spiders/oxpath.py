@@ -11,7 +11,6 @@ from deepcrawl.harvest.dispatch import Dispatcher
 from deepcrawl.navigation.handlers import trust_certificates
 from deepcrawl.runtime import Runtime
 from deepcrawl.spider import DeepcrawlSpider
-from deepcrawl.store.run import Run
 
 
 class OXPathSpider(DeepcrawlSpider):
@@ -29,6 +28,7 @@ class OXPathSpider(DeepcrawlSpider):
     async def crawl(self, dispatcher: Dispatcher) -> None:
         from deepcrawl.oxpath.browsing.run import Journey
         from deepcrawl.oxpath.harvest import WrapperHarvest
+        from deepcrawl.store.run import Run
 
         job, runtime = self.job, Runtime.of(self.crawler)
         runtime.pool.storage_state = self._login

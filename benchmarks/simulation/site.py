@@ -205,7 +205,7 @@ class Crawl:
         for number, (listing, rows, has_next) in enumerate(self.site.pages(step), 1):
             new = [row not in self.seen for row in rows]
             self.seen.update(rows)
-            page = PageSeen(number, listing, [str(row) for row in rows], new, has_next)
+            page = PageSeen(number, listing, rows, new, has_next)
             if not self.planner.saw_page(step, page) and has_next:
                 self.planner.finished(step, Ending.STOPPED)
                 return

@@ -12,8 +12,9 @@ from deepcrawl.errors import InputError
 from deepcrawl.feeds.storage import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.oxpath.process import crawl_command
-from deepcrawl.store.database import Location, reading
+from deepcrawl.store.database import reading
 from deepcrawl.store.lessons import Lesson, lesson_about
+from deepcrawl.store.location import Location
 
 _BUDGET = {"max_requests": 150, "max_records": 500}
 

@@ -46,11 +46,11 @@ class Obeying:
         own = self.overrides.records_on(document)
         return listing if own is None else with_records(listing, own, self.own_columns)
 
-    def next_step(self, document: Document) -> Step | None:
+    def next_step(self, document: Document, last: Step | None) -> Step | None:
         if (own := self.overrides.next_on(document)) is not None:
             return _step_among(own, document)
         if not self.pins.next:
-            step = next_step(document)
+            step = next_step(document, last)
             self.learned_next = self.learned_next or (selector_of(step, document) if step else "")
             return step
         found = select(self.pins.next, document)

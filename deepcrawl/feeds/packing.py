@@ -12,21 +12,19 @@ from deepcrawl.items import records_in
 
 
 def others_see_items(crawler: Crawler) -> bool:
-    """Whether the user has a component that expects one ordinary item a record."""
+    """Whether a user's component expects each record on Scrapy's own path for items."""
     scraper, settings = crawler.engine.scraper, crawler.settings
-    components = (
-        *scraper.itemproc.middlewares,
-        *scraper.spidermw.middlewares,
-        crawler.logformatter,
-    )
+    components = (scraper.itemproc, *scraper.spidermw.middlewares, crawler.logformatter)
     listeners = (
         getattr(listener, "__self__", listener)
         for signal in (signals.item_scraped, signals.item_dropped, signals.item_error)
         for listener in liveReceivers(getAllReceivers(crawler, signal))
     )
+    pipelines = getattr(scraper.itemproc, "middlewares", ())
     feeds = settings.getdict("FEEDS").values()
     return (
-        not all(map(_is_ours_or_scrapys, components))
+        not all(map(is_ours_or_scrapys, components))
+        or (scraper.concurrent_items > 1 and not all(map(is_ours_or_scrapys, pipelines)))
         or any(type(listener) not in (CoreStats, FeedExporter) for listener in listeners)
         or any(feed.get("item_processor") is not records_in for feed in feeds)
         or any("item_filter" in feed or "item_classes" in feed for feed in feeds)
@@ -34,6 +32,6 @@ def others_see_items(crawler: Crawler) -> bool:
     )
 
 
-def _is_ours_or_scrapys(component: Any) -> bool:
+def is_ours_or_scrapys(component: Any) -> bool:
     module = type(component).__module__
     return module.startswith(("deepcrawl.", "scrapy.spidermiddlewares.", "scrapy.logformatter"))

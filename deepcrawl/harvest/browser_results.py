@@ -11,7 +11,7 @@ from deepcrawl.harvest.results import DivergedError, Results, Walk, lost_page
 from deepcrawl.navigation.actions import Action, Click, Load, Scroll
 from deepcrawl.navigation.page import BrowserPage
 from deepcrawl.results.model import Answer, Listing, Step
-from deepcrawl.results.paging import larger_page
+from deepcrawl.results.sizes import larger_page
 from deepcrawl.submission.exchange import Exchange
 
 _MAX_LOOKS = 40

@@ -16,7 +16,7 @@ from deepcrawl.navigation.actions import Click
 from deepcrawl.navigation.lookahead import urls_after
 from deepcrawl.navigation.page import HttpPage
 from deepcrawl.results.model import Answer, Listing, Step
-from deepcrawl.results.paging import larger_page
+from deepcrawl.results.sizes import larger_page
 from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.native import request_on_click
 
@@ -27,10 +27,13 @@ class HttpResults(Results):
     def __init__(self, walk: Walk, page: HttpPage, listing: Listing | None = None) -> None:
         super().__init__(walk, page.url, listing or walk.reading.read(page, walk.terms))
         self.page = page
+        self._came_by: Step | None = None  # set unless the list may end here
 
     @cached_property
     def step(self) -> Step | None:
-        return self.walk.reading.next_step(self.page.document) if self.is_list else None
+        if not self.is_list:
+            return None
+        return self.walk.reading.next_step(self.page.document, self._came_by)
 
     @property
     def has_next(self) -> bool:
@@ -60,6 +63,8 @@ class HttpResults(Results):
                 )
                 self.walk.fetch_ahead(self.page.visit, requests)
         following = await self._click(self.step)
+        if self.walk.goes_on_after(following.listing):
+            following._came_by = self.step
         if url and following.listing.answer is Answer.NONE and not self.walk.may_be_over:
             following = await self._past_gap(self.step)
         if following.listing.rows:

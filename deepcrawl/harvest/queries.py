@@ -14,7 +14,7 @@ from deepcrawl.harvest.notebook import Notebook
 from deepcrawl.harvest.reading import mark
 from deepcrawl.harvest.results import Results, Walk
 from deepcrawl.harvest.trial import Trial
-from deepcrawl.items import RecordBatch, steady_names
+from deepcrawl.items import RecordBatch, now, steady_names
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.probing.describe import shown
@@ -24,7 +24,7 @@ from deepcrawl.report.model import FormReport
 from deepcrawl.results.model import Listing
 from deepcrawl.schema.model import Control, DataType
 from deepcrawl.store.remains import Remains, StoredQuery
-from deepcrawl.store.run import PageEntry, now
+from deepcrawl.store.run import PageEntry
 
 logger = logging.getLogger(__name__)
 
@@ -125,7 +125,7 @@ class Queries:
                 if wanted is None or (page.has_next and (not wanted or self.halted())):
                     walk.ending = Ending.STOPPED
                     return
-                walk.ahead = min(walk.ahead, context.budget.requests_left(self._site))
+                walk.allowance = context.budget.requests_left(self._site)
 
     def _recall(self, stored: StoredQuery, asking: Asking, walk: Walk) -> Ending | None:
         """Tell the planner the pages that an interrupted run had. None if more are wanted."""
@@ -197,5 +197,7 @@ class Queries:
         unfilled = (column.name for column in listing.columns if column.name not in report.columns)
         report.columns += [name for name in unfilled if any(row[name] for row in listing.rows)]
         self._trial.saw(listing, report.records, len(self._ledger), bool(asking.label))
-        seen = PageSeen(len(walk.delivered), listing, entered.ids, entered.new_to_form, has_next)
+        seen = PageSeen(
+            len(walk.delivered), listing, entered.numbers, entered.new_to_form, has_next
+        )
         return self._planner.saw_page(asking.query, seen)

@@ -13,7 +13,7 @@ from deepcrawl.domains.profile import Profile
 from deepcrawl.dossiers.sheet import read_sheet
 from deepcrawl.dossiers.shortcuts import Shortcuts
 from deepcrawl.errors import FetchError
-from deepcrawl.items import steady_names
+from deepcrawl.items import joined, steady_names
 from deepcrawl.navigation.page import Page
 from deepcrawl.navigation.policy import OUTAGES
 from deepcrawl.navigation.urls import RecordLinks, without_secrets
@@ -90,8 +90,8 @@ class Reading:
         locators = [Layout.from_data(layout).locator for layout in layouts]
         return lambda document: next(filter(None, (k.records(document.root) for k in locators)), [])
 
-    def next_step(self, document: Document) -> Step | None:
-        return self.obeying.next_step(document)
+    def next_step(self, document: Document, last: Step | None = None) -> Step | None:
+        return self.obeying.next_step(document, last)
 
     def try_out(self, document: Document) -> Listing:
         return self.obeying.overridden(self._scratch().read(document), document)
@@ -138,8 +138,7 @@ def steady_cells(listing: Listing) -> list[tuple[str, ...]]:
 
 def mark(listing: Listing) -> Hashable:
     """Equal for two pages with the same rows. Links are left out: they may never repeat."""
-    names = steady_names(listing.columns)
-    return hash("".join(row[name] for row in listing.rows for name in names))
+    return hash("".join(joined(listing.rows, steady_names(listing.columns))).replace("\x1f", ""))
 
 
 def same_rows(one: Listing, other: Listing) -> bool:

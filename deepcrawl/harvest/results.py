@@ -1,5 +1,6 @@
 """A page of a query's results, wherever it came from."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
@@ -44,6 +45,7 @@ class Walk:
     terms: list[str]  # the typed values
     reading: Reading
     ahead: int  # how many requests may be sent before they are needed
+    allowance: int = sys.maxsize  # of requests, by the budget
     trial: bool = False  # it is only compared with the browser's
     doubted: Answer | None = None  # what a replayed request said, for the browser to confirm
     last: int = 0  # the rows of the last page
@@ -83,11 +85,20 @@ class Walk:
         """Whether a step after the last page can be expected to lead nowhere."""
         return self.rows >= self.total if self.total else self.last < self.longest
 
+    def goes_on_after(self, following: Listing) -> bool:
+        """Whether the next page is a full one, and short of the total if there is one."""
+        rows = len(following.rows)
+        return rows >= self.longest and not (self.total and self.rows + rows >= self.total)
+
     def fetch_ahead(self, visit: Visit, requests: Iterable[Sent]) -> None:
         # Without a total, the requests wasted past the end stay a small share of the walk.
         reach = self.total and min(self.total, self.total if self.cap is None else self.cap)
         left = self.pages // 8 if reach is None else -((self.rows - reach) // self.longest)
-        visit.lookahead.start(islice(requests, max(0, min(left, self.ahead))))
+        # On a long walk some wait in the downloader, which then never waits for a page to be read.
+        spare = min(self.ahead, self.pages // 8)
+        if self.pages % (spare // 2 or 1) == 0:
+            ahead = min(left, self.ahead + spare, self.allowance)
+            visit.lookahead.start(islice(requests, max(0, ahead)))
 
 
 class Results(ABC):

@@ -8,11 +8,11 @@ from typing import Any
 
 import orjson
 
-from deepcrawl.items import NewRecord, RecordPage
+from deepcrawl.items import NewRecord, RecordPage, now
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.evaluation.output import Extraction
 from deepcrawl.results.model import Answer, Listing
-from deepcrawl.store.run import PageEntry, Run, now
+from deepcrawl.store.run import PageEntry, Run
 
 
 class Provenance(dict[str, Any]):

@@ -45,7 +45,7 @@ class Checks:
         else:
             allowance = min(3 * pages + 6, 24 + pages // 4)
         shown, conclusive = set(walk.ids), False
-        unconfirmed = set(shown)  # not yet seen in a smaller answer that was read to its end
+        confirmed: set[int] = set()  # seen again in a smaller answer that was read to its end
         async for axis, settings in self._views(region, walk):
             if allowance <= 0:
                 break
@@ -55,7 +55,7 @@ class Checks:
                 depth = 2
             view = await prober.ask(region.settings | settings, region.marks, first_pages(depth))
             allowance -= len(view.lengths) or 1
-            if not (shown | prober.pinned.ids).issuperset(view.ids):
+            if not prober.pinned.ids.issuperset(set(view.ids) - shown):
                 apart = (
                     isinstance(axis, Choice) and shown.intersection(view.ids) <= prober.pinned.ids
                 )
@@ -66,8 +66,8 @@ class Checks:
                 return Finding(conclusive=True)
             conclusive |= bool(view.ids) and view.ids != walk.ids[: len(view.ids)]
             if axis and not view.declined and len(view.ids) < len(shown):
-                unconfirmed.difference_update(view.ids)
-            if conclusive and unconfirmed <= prober.pinned.ids:
+                confirmed.update(view.ids)
+            if conclusive and shown <= confirmed | prober.pinned.ids:
                 break
         return Finding(conclusive=conclusive)
 

@@ -35,7 +35,7 @@ class Lookup:
 class PageSeen:
     number: int  # from 1
     listing: Listing
-    ids: Sequence[str]  # of the listing's rows; the same row has the same id in any query
+    ids: Sequence[int]  # of the listing's rows; the same row has the same id in any query
     new: Sequence[bool]  # whether each row is the first sight of its id through this form
     has_next: bool
 

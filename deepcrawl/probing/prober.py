@@ -111,8 +111,8 @@ class Prober:
         if (asked := self._open.get(query)) is None:
             return False
         self._begin(query)
-        walk = asked.walk
-        ids = walk.add(page)
+        walk, ids = asked.walk, page.ids
+        walk.add(page)
         self.pages += 1
         self.found += sum(page.new)
         if ids:

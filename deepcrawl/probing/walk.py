@@ -2,19 +2,15 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
+from itertools import pairwise
 
 from deepcrawl.probing.model import Ending, PageSeen, Query
 from deepcrawl.results.model import Answer, Row, Total
 
 SAMPLE_SIZE = 300
 _NO_EVIDENCE = (Answer.ERROR, Answer.LOGIN, Answer.BLOCKED, Answer.UNREADABLE)
-
-
-def fingerprint(row_id: str) -> int:
-    return int.from_bytes(blake2b(row_id.encode(), digest_size=7).digest())
 
 
 @dataclass(slots=True, eq=False)
@@ -32,33 +28,40 @@ class Walk:
     broken_by: Answer | None = None  # a later page that was neither rows nor a plain end
     ending: Ending | None = None
     declined: bool = False  # the planner itself wanted no more pages
-    _members: set[int] = field(default_factory=set)
+    _members: set[int] = field(default_factory=set)  # empty while the ids only rise
 
-    def add(self, page: PageSeen) -> list[int]:
-        """Takes in a page, and returns the fingerprints of its rows."""
+    def add(self, page: PageSeen) -> None:
         listing = page.listing
         if not self.lengths:
             self.answer, self.message = listing.answer, listing.message
         self.total = self.total or listing.total
         self.said_capped |= listing.capped
-        ids = [fingerprint(row_id) for row_id in page.ids]
+        ids = page.ids
         if not ids:
             if self.answer is Answer.ROWS and not self.lengths:
                 self.answer = Answer.NONE
             elif self.lengths and listing.answer not in (Answer.NONE, Answer.ROWS):
                 self.broken_by = listing.answer
-            return ids
+            return
         self.answer = Answer.ROWS
         self.lengths.append(len(ids))
         self.fresh.append(sum(page.new))
+        self.rows += listing.rows[: SAMPLE_SIZE - len(self.rows)]
+        self._count(ids)
+
+    def _count(self, ids: Sequence[int]) -> None:
+        # New records get rising numbers, so a long list of them needs no set to rule out repeats.
+        if not self._members:
+            if all(a < b for a, b in pairwise([*self.ids[-1:], *ids])):
+                self.ids.extend(ids)
+                return
+            self._members = set(self.ids)
         for row_id in ids:
             if row_id in self._members:
                 self.repeats[row_id] += 1
             else:
                 self._members.add(row_id)
                 self.ids.append(row_id)
-        self.rows += listing.rows[: SAMPLE_SIZE - len(self.rows)]
-        return ids
 
     def end(self, ending: Ending, detail: str) -> None:
         self.ending, self._members = ending, set()

@@ -7,11 +7,11 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from deepcrawl.inspection.terminal import describe, printable
+from deepcrawl.items import now
 from deepcrawl.report.model import problems_in
 from deepcrawl.report.picture import picture_of
 from deepcrawl.report.stored import RunAccount
 from deepcrawl.store.reading import StoredRun
-from deepcrawl.store.run import now
 
 _CURVE_POINTS = 300
 _LONGEST_CELL = 200

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import cast
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -11,22 +12,27 @@ from selectolax.lexbor import LexborHTMLParser
 Element = etree._Element
 
 _RAW_TEXT = "script|style|xmp|iframe|noembed|noframes|textarea"
-_OPAQUE = rf"<!--.*?(?:-->|\Z)|<({_RAW_TEXT})(?=[\s/>]).*?(?:</\1\s*>|\Z)"
+_OPAQUE = rf"!--.*?(?:-->|\Z)|({_RAW_TEXT})(?=[\s/>])(?:[^<]++|<(?!/\1\s*>))*+(?:</\1\s*>|\Z)"
+_WHOLE_NOSCRIPT = r"noscript(?=[\s/>]).*?(?:</noscript\s*>|\Z)"
 _HAS_NOSCRIPT = re.compile("<noscript", re.I)
-_NOSCRIPT = re.compile(rf"{_OPAQUE}|(<noscript(?=[\s/>]).*?(?:</noscript\s*>|\Z))", re.I | re.S)
+_NOSCRIPT = re.compile(rf"<(?=[!sxint])(?:{_OPAQUE}|({_WHOLE_NOSCRIPT}))", re.I | re.S)
 _NOSCRIPT_TAG = re.compile(r"</?noscript[^<>]*>", re.I)
 _SHORT_SCRIPT = re.compile(r"<script[^>]*>\s*\S.{0,300}</script\s*>", re.I | re.S)
 _NO_TWIN = re.compile(r"<(?:div|table|form|iframe|style|meta|link)\b|javascript", re.I)
 _ANY_TAG = re.compile(r"<[^<>]*>")
-_TAG = re.compile(rf"{_OPAQUE}|<(/?)([a-zA-Z][^\s/>]*)((?:[^>\"]|\"[^\"]*\")*+)>", re.S)
+# lxml reads by HTML 4's rules: these end their parent early, or never end themselves.
+_MISREAD = """
+    wbr, source, track, embed, keygen, bgsound,
+    :is(address, center, dl, fieldset, form, menu, p, pre, table, title):is(
+        :is(a, address, b, big, dir, dl, dt, font, form, h1, h2, h3, h4, h5, h6, i, legend, listing,
+            menu, ol, p, pre, s, small, strike, tt, u, ul) > *),
+    :not(ul, ol) > li, :not(dl) > :is(dd, dt), :is(address, dir, listing, menu, p, pre) > ul,
+    a > a, option > :is(option, optgroup)"""
 _NEWER_VOID = re.compile("<(?:wbr|source|track|embed|keygen|bgsound)[ >]")
-_VOID = frozenset(
-    {"area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input"}
-    | {"keygen", "link", "meta", "param", "source", "track", "wbr"}
-)
-_FRAME = frozenset({"html", "head", "body"})
-_MASK = "masked-"
+_WRAPPER = "deepcrawl-wrapper"
+_MOST_COMPLAINTS = 100  # after which libxml2 logs no more
 _PLAIN_PATH = re.compile(r"(?:/[^\s\\/.?#;][^\s\\/?#;]*)+/?(?:\?[^\s#]+)?")
+_PLAIN_URL = re.compile(rf"https?://[a-z0-9.-]+(?::\d+)?(?:/|{_PLAIN_PATH.pattern})")
 _PLAIN_NAME = re.compile(r"\w[\w.~%-]*(?:/\w[\w.~%-]*)*/?(?:\?[^\s#]+)?")
 _URL_NOISE = re.compile(r"[\t\r\n]")
 _LANGUAGE = etree.XPath(
@@ -50,15 +56,32 @@ class Document:
             return origin + reference
         if origin and _PLAIN_NAME.fullmatch(reference):
             return folder + reference
+        if _PLAIN_URL.fullmatch(reference):
+            return reference
         url = _join(self.base_url, reference)
         allowed = ("http:", "https:") if origin else ("http:", "https:", "file:")
         return url if url[:6].lower().startswith(allowed) else ""
 
     @cached_property
     def _prefixes(self) -> tuple[str, str]:
-        if not self.base_url.startswith(("http://", "https://")):
-            return "", ""
-        return _join(self.base_url, "/")[:-1], _join(self.base_url, "x")[:-1]
+        return _origin_and_folder(self.base_url.partition("?")[0])
+
+
+@lru_cache(maxsize=256)
+def _origin_and_folder(url: str) -> tuple[str, str]:
+    if not url.startswith(("http://", "https://")):
+        return "", ""
+    return _join(url, "/")[:-1], _join(url, "x")[:-1]
+
+
+@lru_cache(maxsize=512)
+def _compiled(path: str) -> etree.XPath:
+    return etree.XPath(path)
+
+
+def select(path: str, element: Element) -> list[Element]:
+    """For an XPath that selects elements."""
+    return cast("list[Element]", _compiled(path)(element))
 
 
 def parse(html: str, url: str) -> Document:
@@ -81,19 +104,28 @@ def _tree(html: str) -> Element:
     """Lexbor builds the HTML5 tree; lxml reads it back, for XPath."""
     if _HAS_NOSCRIPT.search(html):
         html = _as_with_scripts(html)
-    balanced = LexborHTMLParser(html.encode("utf-8", "replace")).html or "<html></html>"
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(balanced.encode(), parser)
-    # Every tag is balanced, so a complaint means that lxml closed one early by its HTML 4 rules.
-    if len(parser.error_log) or _NEWER_VOID.search(balanced):
-        root = etree.fromstring(_TAG.sub(_masked, balanced).encode(), parser)
-        for element in root.iter("*"):
-            if element.tag.startswith(_MASK):
-                _unmask(element)
+    tree = LexborHTMLParser(html.encode("utf-8", "replace"))
+    balanced = tree.html or "<html></html>"
+    root, complaints = _read(balanced)
+    # Every tag is balanced, so any other complaint means that lxml closed one early.
+    closed_early = set(complaints) - {"DTD_ID_REDEFINED"} or len(complaints) >= _MOST_COMPLAINTS
+    if closed_early or _NEWER_VOID.search(balanced):
+        for node in tree.css(_MISREAD):
+            wrapper = tree.create_node(_WRAPPER)
+            node.insert_before(wrapper, move=True)
+            wrapper.insert_child(node, move=True)
+        root, _ = _read(tree.html or "")
+        etree.strip_tags(root, _WRAPPER)
     for template in list(root.iter("template")):
         template.text = None
         del template[:]
     return root
+
+
+def _read(balanced: str) -> tuple[Element, list[str]]:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    root = etree.fromstring(balanced.encode(), parser)
+    return root, [entry.type_name for entry in parser.error_log]
 
 
 def _as_with_scripts(html: str) -> str:
@@ -114,19 +146,3 @@ def _as_with_scripts(html: str) -> str:
         return f"{content if is_twin else ''}<noscript></noscript>"
 
     return _NOSCRIPT.sub(replacement, html)
-
-
-def _masked(tag: re.Match[str]) -> str:
-    """The tag under a name for which lxml has no rules."""
-    slash, name, attributes = tag.group(2, 3, 4)
-    if name is None or name in _FRAME:
-        return tag[0]
-    end = f"</{_MASK}{name}>" if name in _VOID and not slash else ""
-    return f"<{slash}{_MASK}{name}{attributes}>{end}"
-
-
-def _unmask(element: Element) -> None:
-    try:
-        element.tag = element.tag.removeprefix(_MASK)
-    except ValueError:  # a name that only a typing error makes, such as <a"b>
-        element.tag = "unknown"

@@ -4,12 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import cast
 
-from lxml import etree
-
-from deepcrawl.results.document import Element
+from deepcrawl.results.document import Element, select
 from deepcrawl.results.intruders import is_set_apart
 from deepcrawl.results.outline import Node
 from deepcrawl.results.record import INNER, Record, dress_of, inner_dress
@@ -35,7 +31,7 @@ class Locator:
     longest: int = 1  # the most siblings seen in one record
 
     def containers(self, root: Element) -> list[Element]:
-        return _select(self.parents, root)
+        return select(self.parents, root)
 
     def records(self, root: Element) -> list[Record]:
         if self.extent == "row":
@@ -133,15 +129,6 @@ def locate(region: Region) -> Locator:
     return replace(locator, parents=" | ".join(_path(p, locator) for p in by_path.values()))
 
 
-@lru_cache(maxsize=512)
-def _compiled(path: str) -> etree.XPath:
-    return etree.XPath(path)
-
-
-def _select(path: str, element: Element) -> list[Element]:
-    return cast("list[Element]", _compiled(path)(element))
-
-
 def _path(parents: list[Node], locator: Locator) -> str:
     """The tags down to the parents, with only the tests needed to leave other lists out."""
     chains = ([*reversed(list(parent.ancestors())), parent] for parent in parents)
@@ -151,7 +138,7 @@ def _path(parents: list[Node], locator: Locator) -> str:
     steps = [level[0].tag if level[0].tag.isalnum() else "*" for level in levels]
 
     def strays() -> int:
-        found = _select(start + "/".join(steps), parents[0].element)
+        found = select(start + "/".join(steps), parents[0].element)
         if not wanted.issubset(found):
             return -1
         return sum(any(map(locator.starts, other)) for other in found if other not in wanted)

@@ -1,6 +1,7 @@
 """The control that leads to the next page of a list."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 from lxml import etree
@@ -18,7 +19,7 @@ from deepcrawl.results.controls import (
     wrappers,
 )
 from deepcrawl.results.cues import cue_weight, is_other_step
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, select
 from deepcrawl.results.model import Step
 from deepcrawl.results.numbered import PAGE_NUMBER, Pager, pagers
 from deepcrawl.results.placing import (
@@ -31,15 +32,12 @@ from deepcrawl.results.placing import (
     stated_position,
     steps_through_something_else,
 )
-from deepcrawl.results.sizes import larger_page
 from deepcrawl.results.successor import next_in_menu, successors
 from deepcrawl.results.text import (
     hint_set,
     is_hidden,
     words_of,
 )
-
-__all__ = ["larger_page", "next_step"]
 
 _ENOUGH = 3.0
 _SCRIPTED = etree.XPath(
@@ -51,10 +49,33 @@ _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|/p|/pg|index)[/_=,:-]?\
 _FRONT_PAGE_ARCHIVE = re.compile(r"(?:https?://[^/]+)?/?(?:page/2/?|\?paged=2)")
 _COMMAND = re.compile(r"[=/?]next(?:_?page)?(?:[&.]|$)", re.I)
 _PARAMETER = re.compile(r"[?&;]([^=&;]+)=([^&;#]+)")
+_VALUES = re.compile(r"=[^&]*|\d+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?(?:/|%2F|\.)\d\d?(?:/|%2F|\.)\d{4}", re.I)
 
 
-def next_step(document: Document) -> Step | None:
+def next_step(document: Document, last: Step | None = None) -> Step | None:
+    """`last` is the step that led to a page in the middle of a list. It spares the search."""
+    return (last and _repeated(last, document)) or _searched(document)
+
+
+def _repeated(last: Step, document: Document) -> Step | None:
+    """The same link in the same place, if nothing but its values have changed."""
+    for link in select(last.xpath, document.root) if last.url else ():
+        url = target(link, document)
+        if (
+            url
+            and caption(link) == last.text
+            and not PAGE_NUMBER.fullmatch(last.text)
+            and _VALUES.sub("", url) == _VALUES.sub("", last.url or "")
+            and same_address(url) != same_address(document.url)
+            and not (_changes_date(url, document.url) or is_at_end(stated_position(link)))
+            and not (is_disabled(link) or any(map(is_hidden, wrappers(link))) or is_unsafe(link))
+        ):
+            return replace(last, href=link.get("href"), url=url)
+    return None
+
+
+def _searched(document: Document) -> Step | None:
     worded, numbers = _candidates(document)
     numbered = pagers(numbers, document)
     scores = {element: _score(element, w, numbered, document) for element, w in worded.items()}

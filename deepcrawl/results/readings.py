@@ -66,10 +66,14 @@ _HAS_DIGIT = re.compile(r"\d")
 _MOST_DIGITS, _LONGEST = 15, 60
 
 
-@lru_cache(maxsize=16384)
 def reading(text: str, language: str) -> Reading | None:
     if common := _COMMON.fullmatch(text):
         return _common(common, language)
+    return _uncommon(text, language)
+
+
+@lru_cache(maxsize=16384)
+def _uncommon(text: str, language: str) -> Reading | None:
     if len(text) > _LONGEST or not _HAS_DIGIT.search(text):
         return None
     text = text.replace("−", "-")

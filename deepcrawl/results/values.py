@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from deepcrawl.lexicon import table
@@ -35,7 +36,7 @@ class Typer:
 
     def observe(self, rows: Iterable[Row]) -> None:
         rows = list(rows)
-        for name in dict.fromkeys(name for row in rows for name in row):
+        for name in dict.fromkeys(chain.from_iterable(rows)):
             if name not in self._columns:
                 self._columns[name] = _Evidence(Counter(["code"] if _names_a_code(name) else []))
             if not name.endswith(("_url", "_urls")):
@@ -62,19 +63,18 @@ class Typer:
         if len(column.typed) > _MOST_REMEMBERED:
             column.typed.clear()
         before = column.kind, len(column.conventions)
-        kinds = []
-        for text in cells:
-            if not text:
-                continue
-            if text in column.typed:
+        typed, kinds = column.typed, []
+        for text in filter(None, cells):
+            if text in typed:
                 kinds.append(column.kind)
             elif found := reading(text, language):
-                kinds.append(found.kind)
-                if len(found.values) == 1:
-                    ((convention, value),) = found.values.items()
+                kind, values = found
+                kinds.append(kind)
+                if len(values) == 1:
+                    (convention,) = values
                     column.conventions.add(convention)
-                    if found.kind == column.kind:
-                        column.typed[text] = value
+                    if kind == column.kind:
+                        typed[text] = values[convention]
             elif text.lower() not in _BLANKS:
                 kinds.append("")
         column.kinds.update(kinds)

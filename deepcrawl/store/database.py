@@ -9,10 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from deepcrawl.errors import InputError, StoreError
 from deepcrawl.store import formats, postgresql, sqlite
-from deepcrawl.store.location import DEFAULT_DIR, Location
-from deepcrawl.store.sqlite import FILE_NAME
-
-__all__ = ["DEFAULT_DIR", "FILE_NAME", "Location"]
+from deepcrawl.store.location import Location, is_new
 
 
 @contextmanager
@@ -30,7 +27,7 @@ def explained(location: Location) -> Iterator[None]:
 
 def open_database(location: Location, *, create: bool = True) -> Engine:
     """The store, in today's format."""
-    if not create and isinstance(location, Path) and not (location / FILE_NAME).is_file():
+    if not create and is_new(location):
         raise _no_store(location)
     with explained(location):
         opening = (

@@ -3,12 +3,14 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from sqlalchemy import URL, make_url
-from sqlalchemy.exc import ArgumentError
+from typing import TYPE_CHECKING
 
 from deepcrawl.errors import InputError
 
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+FILE_NAME = "store.sqlite"
 DEFAULT_DIR = ".deepcrawl"
 DATABASE = "DEEPCRAWL_DATABASE"  # a setting, and a variable of the environment
 
@@ -20,6 +22,9 @@ class Server:
     @classmethod
     def parse(cls, address: str) -> Server:
         """No message repeats the address, which may hold a password."""
+        from sqlalchemy import make_url  # every Scrapy command imports this module
+        from sqlalchemy.exc import ArgumentError
+
         try:
             url = make_url(address.strip())
         except ArgumentError, ValueError:
@@ -32,10 +37,15 @@ class Server:
 
     def __str__(self) -> str:
         url = self.url
-        return str(URL.create("postgresql", host=url.host, port=url.port, database=url.database))
+        return str(url.create("postgresql", host=url.host, port=url.port, database=url.database))
 
 
 Location = Path | Server
+
+
+def is_new(location: Location) -> bool:
+    """Whether it is a folder in which no crawl has run."""
+    return isinstance(location, Path) and not (location / FILE_NAME).is_file()
 
 
 def locate(database: str | None, folder: str | Path | None) -> Location:

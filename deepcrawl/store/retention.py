@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, exists, func, select
 
 from deepcrawl.store import tables
-from deepcrawl.store.database import Location, explained, open_database
+from deepcrawl.store.database import explained, open_database
 from deepcrawl.store.earlier import ENDED
 from deepcrawl.store.history import History
+from deepcrawl.store.location import Location
 
 _runs, _forms, _sites = tables.runs.c, tables.forms.c, tables.sites.c
 

@@ -10,10 +10,11 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Insert, Table, Update, func, select
 
-from deepcrawl.items import NewRecord
+from deepcrawl.items import NewRecord, now
 from deepcrawl.results.model import Listing, Row
 from deepcrawl.store import tables
-from deepcrawl.store.database import Location, bulk_insert, explained, job_lock, open_database
+from deepcrawl.store.database import bulk_insert, explained, job_lock, open_database
+from deepcrawl.store.location import Location
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +27,6 @@ class PageEntry:
     next: str | None
     payload: bool = False
     archive: str | None = None
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 @dataclass(frozen=True, slots=True)

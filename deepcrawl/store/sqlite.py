@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, NullPool, create_engine, event
 
 from deepcrawl.store import formats
+from deepcrawl.store.location import FILE_NAME
 
-FILE_NAME = "store.sqlite"
 _PATIENCE = 900  # seconds; another process may be taking a month of runs into the history
 _READ_IN_FULL = 64 * 2**20  # bytes; checking a larger file would hold up every command
 

@@ -100,6 +100,7 @@ sightings = _in_run(
     Column("position", Integer, primary_key=True),
     Column("record", Integer, nullable=False),
 )
+sightings.dialect_options["sqlite"]["with_rowid"] = False  # it is little more than its key
 
 # Written ahead of the record's page, so that a page in flight loses none of them.
 details = _in_run(

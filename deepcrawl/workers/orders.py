@@ -6,9 +6,9 @@ from urllib.parse import quote
 from uuid import uuid4
 
 from deepcrawl.errors import InputError
+from deepcrawl.items import now
 from deepcrawl.job import Job
 from deepcrawl.navigation.site import Site
-from deepcrawl.store.run import now
 
 _NEED_A_FEED = ("summary", "plan", "only", "require")
 

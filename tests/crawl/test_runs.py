@@ -21,6 +21,21 @@ class Tally:
             tally.write(item["sku"] + "\\n")
         return item
 """
+FUSSY_PIPELINE = """
+import asyncio
+from scrapy.exceptions import DropItem
+
+class Fussy:
+    async def process_item(self, item):
+        await asyncio.sleep(0)
+        number = int(item["sku"].removeprefix("P-"))
+        if number < 1012:
+            raise DropItem("too early")
+        if number == 1020:
+            raise KeyError("a slip")
+        item["_source"]["own"] = item["_source"]["query"]["own"] = item["sku"]
+        return item
+"""
 
 
 def timeless(records):
@@ -58,6 +73,21 @@ def test_a_second_run_exports_everything_again_and_a_pipeline_sees_single_record
     assert store.execute("SELECT count(*) FROM records GROUP BY run").fetchall() == [(35,)] * 2
     assert store.execute("SELECT count(*) FROM sightings").fetchone()[0] >= 70
     store.close()
+
+
+@pytest.mark.parametrize("at_once", [1, 8])
+def test_a_pipeline_drops_fails_and_changes_records_one_by_one(tmp_path, at_once):
+    (tmp_path / "mine.py").write_text(FUSSY_PIPELINE)
+    flags = ("-s", 'ITEM_PIPELINES={"mine.Fussy": 300}', "-s", f"CONCURRENT_ITEMS={at_once}")
+    with logged(Catalogue()) as (url, _):
+        result = crawl(tmp_path, *flags, "-L", "INFO", env={"PYTHONPATH": "."}, url=url)
+    assert result.column("sku") == [f"P-{n}" for n in range(1012, 1035) if n != 1020]
+    for record in result.records:
+        assert record["_source"]["own"] == record["_source"]["query"]["own"] == record["sku"]
+    assert "'item_scraped_count': 22" in result.log
+    assert "'item_dropped_count': 12" in result.log
+    assert result.log.count("KeyError: 'a slip'") == 1
+    assert 'in process_item\n    raise KeyError("a slip")' in result.log
 
 
 def test_the_closing_table_follows_a_quiet_log(tmp_path):

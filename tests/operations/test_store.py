@@ -15,7 +15,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import Column, Text, inspect, select
 
 from deepcrawl.errors import InputError, StoreError
-from deepcrawl.items import NewRecord
+from deepcrawl.items import NewRecord, now
 from deepcrawl.report.changes import changes_of, prepare_history
 from deepcrawl.report.model import FormReport
 from deepcrawl.results import model
@@ -26,7 +26,7 @@ from deepcrawl.store.history import History
 from deepcrawl.store.location import Server, locate
 from deepcrawl.store.reading import stored_records, stored_runs
 from deepcrawl.store.retention import keep_latest
-from deepcrawl.store.run import PageEntry, Resuming, Run, now
+from deepcrawl.store.run import PageEntry, Resuming, Run
 
 STORES = Path(__file__).with_name("stores")
 DAY = date(2024, 3, 1)

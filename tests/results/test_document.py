@@ -1,8 +1,10 @@
+from itertools import product
 from urllib.parse import urljoin
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml.html import defs
 from selectolax.lexbor import LexborHTMLParser
 
 from deepcrawl.results.document import parse
@@ -30,6 +32,7 @@ soup = st.lists(
         ("<noscript><div></noscript><p>x", "/html/body/p"),
         ("<script>'<noscript>'</script><p>x</p><noscript></noscript>", "/html/body/p"),
         ("<div/><p>x", "/html/body/div/p"),
+        ('<b><p></p></b><div id="a""><p id=a>x</div><p class="b">', "/html/body/div/p"),
         (
             '<?xml version="1.0" encoding="latin-1"?><meta charset=koi8-r><p title="é">x',
             "//p[@title='é']",
@@ -43,7 +46,18 @@ def test_paths_mean_what_they_mean_in_a_browser(html, path):
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(soup)
 def test_the_tree_is_the_html5_tree(html):
-    html = "<!doctype html><body>" + html
+    assert_is_html5_tree(f"<!doctype html><body>{html}")
+
+
+@pytest.mark.parametrize("doctype", ["", "<!doctype html>"])
+def test_any_element_nests_in_any_other_as_in_a_browser(doctype):
+    obsolete = {"listing", "xmp", "keygen", "bgsound"}
+    tags = sorted(defs.tags - {"html", "head", "body", "noscript", "isindex"} | obsolete)
+    for outer, inner in product(tags, tags):
+        assert_is_html5_tree(f"{doctype}<body><{outer}><{inner}></{inner}><q></q></{outer}><hr>")
+
+
+def assert_is_html5_tree(html):
     once = LexborHTMLParser(html).root
 
     def depth(node):
@@ -52,17 +66,17 @@ def test_the_tree_is_the_html5_tree(html):
     root = parse(html, URL).root
     assert [(e.tag, len(list(e.iterancestors()))) for e in root.iter()] == [
         (node.tag, depth(node)) for node in once.traverse()
-    ]
+    ], html
     assert all(root.xpath(xpath_of(element)) == [element] for element in root.iter())
 
 
 @settings(max_examples=300, derandomize=True)
 @given(
-    st.lists(st.sampled_from(["/", ".", "..", "a", "b.html", "?", "q=1", "#", "é", ";"])).map(
-        "".join
-    )
+    st.sampled_from(["", "http://other.example:81"]),
+    st.lists(st.sampled_from(["/", ".", "..", "a", "b.html", "?", "q=1", "#", "é", ";"])),
 )
-def test_the_quick_join_agrees_with_the_standard_one(reference):
+def test_the_quick_join_agrees_with_the_standard_one(origin, pieces):
+    reference = (origin and f"{origin}/") + "".join(pieces)
     assert parse("", URL).absolute(reference) == urljoin(URL, reference)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from deepcrawl.results.paging import larger_page, next_step
+from deepcrawl.results.paging import next_step
+from deepcrawl.results.sizes import larger_page
 from tests.results.pages import ROW, books, each, page, table
 
 HERE = "https://books.example/search?q=x&page=3"
@@ -237,3 +238,23 @@ def test_a_bare_next_needs_a_list_or_a_count(control):
     assert next_step(page(f"<p>Welcome.</p><div>{control}</div>")) is None
     assert next_step(page(f"<p>1-5 of 80</p><div>{control}</div>")) is not None
     assert next_step(page(f"{TABLE}<div>{control}</div>")) is not None
+
+
+@pytest.mark.parametrize(
+    ("pager", "wanted"),
+    [
+        ('<a href="?q=x&page=4">Next</a>', "search?q=x&page=4"),
+        ('<a href="?q=x&page=2">Previous</a> <a href="?q=x&page=4">Next</a>', "search?q=x&page=4"),
+        ('<a href="?q=x&page=3">Next</a>', None),
+        ('<a href="?q=x&page=4" class="disabled">Next</a>', None),
+        ('Page 3 of 3 <a href="?q=x&page=4">Next</a>', None),
+        ('<a href="?q=x&page=4" data-method="post">Next</a>', None),
+        ('<a href="?q=x&page=1">First</a>', None),
+    ],
+)
+def test_the_step_that_led_here_is_repeated_only_where_it_would_be_found(pager, wanted):
+    before = f'{TABLE}<div><a href="?q=x&page=3">Next</a></div>'
+    last = next_step(page(before, HERE.replace("page=3", "page=2")))
+    assert last.url == HERE
+    assert chosen(lambda document: next_step(document, last), pager) == wanted
+    assert chosen(next_step, pager) == wanted

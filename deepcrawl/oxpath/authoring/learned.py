@@ -12,8 +12,8 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.probing.model import Ending, Values
 from deepcrawl.recipe import Recipe
 from deepcrawl.store import tables
-from deepcrawl.store.database import FILE_NAME, reading
-from deepcrawl.store.location import Location
+from deepcrawl.store.database import reading
+from deepcrawl.store.location import FILE_NAME, Location
 
 _ACCESS = ("allow", "ca", "login")
 
