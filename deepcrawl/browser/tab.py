@@ -21,6 +21,7 @@ _ANSWER_LIMIT = 45_000  # ms for an action's answer
 _LOAD_LIMIT = 4_000  # ms for what a page does by itself once loaded
 _PATIENCE = 15_000  # ms for a page that shows no answer while something still runs
 _HORIZON = 1_200  # ms: a longer timer hides a toast or gives up on a request
+_OPENING = 3.0  # s for another tab or frame to be heard of
 _HUNG = 120.0
 _MAX_HOPS = 10
 _TODAY = "(now => [now.getFullYear(), now.getMonth(), now.getDate()])(new Date())"
@@ -41,8 +42,9 @@ class Tab:
         self.left_by: object = None  # whoever may use the page on show again without a load
         self._useless: list[str] = []  # jobs that ran on and on and brought nothing
         self._navigated: list[Frame] = []
-        page.on("framenavigated", lambda frame: self._navigated.append(frame))
-        page.on("popup", lambda popup: self._navigated.append(popup.main_frame))
+        self._has_navigated = asyncio.Event()
+        page.on("framenavigated", self._note_navigation)
+        page.on("popup", lambda popup: self._note_navigation(popup.main_frame))
         page.context.on("dialog", self._dismiss)
 
     @classmethod
@@ -93,6 +95,7 @@ class Tab:
         self.traffic.documents = 0
         self.complaint = ""
         self._navigated.clear()
+        self._has_navigated.clear()
         async with self.watched():
             self.permit.acting = True
             answer = await self._perform(action)
@@ -142,6 +145,10 @@ class Tab:
         finally:
             self.permit.acting = False
 
+    def _note_navigation(self, frame: Frame) -> None:
+        self._navigated.append(frame)
+        self._has_navigated.set()
+
     async def _dismiss(self, dialog: Dialog) -> None:
         self.complaint = dialog.message
         with suppress(Error):
@@ -188,6 +195,9 @@ class Tab:
         """Run a command, then wait through every request and navigation that it causes."""
         first = answer = await self._call(command, *args, horizon=horizon, limit=limit)
         for _ in range(_MAX_HOPS):
+            if answer.get("elsewhere") and self.permit.acting:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._has_navigated.wait(), _OPENING)
             if not answer.get("leaving") and not self.traffic.loading:
                 break
             first.pop("html", None)  # it is out of date

@@ -18,7 +18,7 @@ const BUSY = "[aria-busy=true],[role=progressbar],[class*=spinner i],[class*=loa
 
 const jobs = new Set();
 let turn = { horizon: 300, busyBefore: new Set() };
-let cause = null, lastStir = 0, leaving = false;
+let cause = null, lastStir = 0, leaving = false, sentElsewhere = null;
 let growth = 0, longest = 0, dirty = false;
 
 const now = () => performance.now();
@@ -176,6 +176,24 @@ window.navigation?.addEventListener("navigate", (event) => {
   }
 });
 
+// An answer that is to show in another tab or frame causes no event in this one.
+const isOther = (target) => Boolean(target) && !["_self", "_top", "_parent", window.name].includes(target);
+const targetOf = (form, button) => button?.getAttribute("formtarget") ?? form.getAttribute("target");
+addEventListener("submit", (event) => {
+  if (isOther(targetOf(event.target, event.submitter))) sentElsewhere = event;
+}, true);
+const { submit: submitForm } = HTMLFormElement.prototype, openWindow = window.open;
+HTMLFormElement.prototype.submit = function () {
+  if (isOther(targetOf(this))) sentElsewhere = {};
+  return submitForm.call(this);
+};
+window.open = (...args) => {
+  const opened = openWindow(...args);
+  if (opened && opened !== window) sentElsewhere = {};
+  return opened;
+};
+const answersElsewhere = () => Boolean(sentElsewhere) && !sentElsewhere.defaultPrevented;
+
 const busySigns = () => [...document.querySelectorAll(BUSY)].filter((sign) => !sign.matches("img[loading]") && isShown(sign));
 
 // Start an action. Timers up to `horizon` ms long are taken to be part of its answer.
@@ -183,6 +201,7 @@ function startTurn(horizon) {
   turn = { horizon, busyBefore: new Set(busySigns()) };
   cause = null;
   leaving = false;
+  sentElsewhere = null;
   longest = 0; // the answer may well be shorter than what it replaces
   lastStir = now();
 }

@@ -19,6 +19,7 @@ Object.defineProperty(window, "__deepcrawl", {
     if (limit) {
       const settled = await settle(limit, useless);
       answer.leaving = settled.leaving;
+      answer.elsewhere = answersElsewhere();
       answer.unfinished = [...(answer.unfinished ?? []), ...settled.unfinished];
       if (TURNS_PAGES.has(command) && !settled.leaving) answer.html = pageHtml();
     }
