@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,11 +44,11 @@ class Kind(StrEnum):
 
 
 _WRITTEN = re.compile(
-    r"(?P<date>\d{4}-\d\d-\d\d)|(?P<time>\d\d:\d\d(?::\d\d)?)"
+    r"(?P<decimal>-?\d{1,24}(?:\.\d{1,4})?)"
+    r"|(?P<date>\d{4}-\d\d-\d\d)|(?P<time>\d\d:\d\d(?::\d\d)?)"
     r"|(?P<datetime>\d{4}-\d\d-\d\dT[\d:]{5,8})"
     r"|(?P<instant>\d{4}-\d\d-\d\dT[\d:]{5,8}(?:Z|[-+]\d\d:\d\d))"
 )
-_AMOUNT = re.compile(r"-?\d{1,24}(?:\.\d{1,4})?")
 _WIDER = {
     frozenset({Kind.INTEGER, Kind.DECIMAL}): Kind.DECIMAL,
     frozenset({Kind.INTEGER, Kind.FLOAT}): Kind.FLOAT,
@@ -202,11 +203,8 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
 
 def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, str):
-        if path[0] == _TYPED and _AMOUNT.fullmatch(value):
-            return Kind.DECIMAL, value
-        dated = path[0] == _TYPED or path[:2] in _MOMENTS
-        match = _WRITTEN.fullmatch(value) if dated else None
-        return Kind(match.lastgroup or "") if match else Kind.TEXT, value
+        written = path[0] == _TYPED or path[:2] in _MOMENTS
+        return _kind_written(value) if written else Kind.TEXT, value
     if type(value) is float:
         return Kind.FLOAT, value
     if type(value) is int and abs(value) < 10**15:
@@ -214,6 +212,12 @@ def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, dict | list | tuple | bool):
         return Kind.TEXT, orjson.dumps(value, str, orjson.OPT_NON_STR_KEYS).decode()
     return Kind.TEXT, str(value)
+
+
+@lru_cache(maxsize=4096)
+def _kind_written(text: str) -> Kind:
+    match = _WRITTEN.fullmatch(text)
+    return Kind(match.lastgroup or "") if match else Kind.TEXT
 
 
 def _common_kind(kinds: set[Kind]) -> Kind:

@@ -20,6 +20,12 @@ from deepcrawl.store.reading import batches
 
 _versions, _runs = tables.versions.c, tables.runs.c
 _IDS_AT_ONCE = 5000
+# Built once: a statement costs more to build than to run.
+_CURRENT = _versions.job == bindparam("of_job"), _versions.state == "current"
+_KNOWN = select(_versions.id, _versions.content, _versions.cells, _versions.source).where(
+    *_CURRENT, _versions.id.in_(bindparam("names", expanding=True))
+)
+_UPDATE = tables.versions.update().where(*_CURRENT, _versions.id == bindparam("name"))
 
 Change = dict[str, Any]  # as under _change
 
@@ -60,13 +66,16 @@ class History:
     def gone(self, run: int) -> list[Row[Any]]:
         """The current versions that the run would have seen if they were still there."""
         records = tables.records.c
-        seen = set(self.connection.scalars(select(records.id).where(records.run == run)))
+        seen = select(records.id).where(records.run == run)
+        unseen = select(_versions.id).where(*_CURRENT).except_(seen)
+        wanted = select(tables.versions).where(*_CURRENT, _versions.id.in_(unseen))
         coverage = Coverage(self.connection, run)
         return [
             version
-            for version in self.connection.execute(self._current())
-            if version.id not in seen
-            and coverage.includes(
+            for version in self.connection.execute(
+                wanted.order_by(_versions.id), {"of_job": self.job}
+            )
+            if coverage.includes(
                 orjson.loads(version.source)["form"], version.query, version.covered
             )
         ]
@@ -88,13 +97,9 @@ class History:
     def _known(self, ids: list[str]) -> dict[str, Row[Any]]:
         known: dict[str, Row[Any]] = {}
         for start in range(0, len(ids), _IDS_AT_ONCE):
-            wanted = self._current().where(_versions.id.in_(ids[start : start + _IDS_AT_ONCE]))
-            known |= {version.id: version for version in self.connection.execute(wanted)}
+            wanted = {"of_job": self.job, "names": ids[start : start + _IDS_AT_ONCE]}
+            known |= {row[0]: row for row in self.connection.execute(_KNOWN, wanted).all()}
         return known
-
-    def _current(self) -> Any:
-        wanted = select(tables.versions)
-        return wanted.where(_versions.job == self.job, _versions.state == "current")
 
     def _take_in(self, run: int) -> None:
         self._update([{"name": version.id, "state": "gone"} for version in self.gone(run)], run)
@@ -126,10 +131,9 @@ class History:
                 self.connection.execute(tables.versions.insert(), added)
 
     def _update(self, rows: Sequence[dict[str, str]], ended_by: int | None = None) -> None:
-        own = _versions.job == self.job, _versions.id == bindparam("name")
         if rows:
-            current = tables.versions.update().where(*own, _versions.state == "current")
-            self.connection.execute(current.values(ended_by=ended_by), rows)
+            shared = {"of_job": self.job, "ended_by": ended_by}
+            self.connection.execute(_UPDATE, [row | shared for row in rows])
 
 
 def _old_details(version: Row[Any], record: NewRecord, batch: RecordBatch) -> dict[str, Any]:
