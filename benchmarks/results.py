@@ -12,9 +12,9 @@ from statistics import median
 from time import process_time
 
 from deepcrawl.results.document import Document, parse
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.next_step import next_step
 from deepcrawl.results.reader import ResultReader
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.typer import Typer
 
 LEARN_MS, APPLY_MS, GROWTH = 50.0, 1.5, 2.0
 URL = "https://flights.example/search?from=OSL"

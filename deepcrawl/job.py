@@ -15,8 +15,8 @@ from deepcrawl.errors import InputError, suggestion
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import host_of
 from deepcrawl.probing.scope import Scope
+from deepcrawl.probing.wishes import load_wishes
 from deepcrawl.seeds import read_seeds
-from deepcrawl.wishes import load_wishes
 
 ARGUMENTS = (
     *("url", "seeds", "domain", "allow", "ca", "form", "key", "summary", "require"),

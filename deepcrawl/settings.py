@@ -16,7 +16,7 @@ FEED_EXPORTERS = {
     "jsonl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
     "jsonlines": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
     "jl": "deepcrawl.feeds.jsonlines.JsonLinesExporter",
-    "csv": "deepcrawl.feeds.tabular_exporters.CsvExporter",
-    "xlsx": "deepcrawl.feeds.tabular_exporters.XlsxExporter",
-    "parquet": "deepcrawl.feeds.tabular_exporters.ParquetExporter",
+    "csv": "deepcrawl.feeds.tables.exporters.CsvExporter",
+    "xlsx": "deepcrawl.feeds.tables.exporters.XlsxExporter",
+    "parquet": "deepcrawl.feeds.tables.exporters.ParquetExporter",
 }

@@ -7,7 +7,7 @@ from itemadapter import ItemAdapter
 
 from deepcrawl.corrections.columns import typer_for
 from deepcrawl.items import Record, RecordPage
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.typer import Typer
 
 
 class TypesPipeline:

@@ -15,15 +15,15 @@ from sqlalchemy import Connection, select
 from deepcrawl.archive.reading import Entry, read_entry
 from deepcrawl.corrections.obeying import missing_column
 from deepcrawl.corrections.pins import Pins
+from deepcrawl.details.dossiers.dossier import Dossier
+from deepcrawl.details.dossiers.ownership import Echoes
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.tour import same_grid
 from deepcrawl.domains.profile import bundled_profiles
-from deepcrawl.dossiers.dossier import Dossier
-from deepcrawl.dossiers.ownership import Echoes
 from deepcrawl.errors import InputError
-from deepcrawl.harvest.keys import Key, choose_key, shows_date
-from deepcrawl.harvest.ledger import Asking, Ledger
-from deepcrawl.harvest.reading import Reading, steady_cells
+from deepcrawl.harvest.identity.keys import Key, choose_key, shows_date
+from deepcrawl.harvest.identity.ledger import Asking, Ledger
+from deepcrawl.harvest.searching.reading import Reading, steady_cells
 from deepcrawl.items import Detail, Identity
 from deepcrawl.probing.model import Query
 from deepcrawl.recipe import Recipe

@@ -14,10 +14,10 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from deepcrawl.errors import StoreError
-from deepcrawl.harvest.browser_results import BrowserResults
-from deepcrawl.harvest.http_results import HttpResults
-from deepcrawl.harvest.payload_results import PayloadResults
-from deepcrawl.harvest.results import Results
+from deepcrawl.harvest.searching.browser_results import BrowserResults
+from deepcrawl.harvest.searching.http_results import HttpResults
+from deepcrawl.harvest.searching.payload_results import PayloadResults
+from deepcrawl.harvest.searching.results import Results
 from deepcrawl.navigation.page import BrowserPage, Page
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.navigation.visit import Visit

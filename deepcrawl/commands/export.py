@@ -17,7 +17,7 @@ from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
-from deepcrawl.feeds.tabular import FORMATS, Table, check_format, files_beside, write_table
+from deepcrawl.feeds.tables.table import FORMATS, Table, check_format, files_beside, write_table
 from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
 from deepcrawl.store.location import DEFAULT_DIR

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from deepcrawl.results.model import Row
-from deepcrawl.results.readings import as_kind
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.readings import as_kind
+from deepcrawl.results.values.typer import Typer
 
 if TYPE_CHECKING:
     from deepcrawl.corrections.pins import ColumnPin

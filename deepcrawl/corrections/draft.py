@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from deepcrawl.domains.profile import Profile
-from deepcrawl.probing.words import title
+from deepcrawl.probing.fields.words import title
 from deepcrawl.recipe import Recipe
 from deepcrawl.results.model import Row
-from deepcrawl.results.readings import reading
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.readings import reading
+from deepcrawl.results.values.typer import Typer
 from deepcrawl.schema.meaning import concepts_of
 
 _LONGEST_EXAMPLE = 30

@@ -7,7 +7,7 @@ from deepcrawl.corrections.pins import FieldPin
 from deepcrawl.domains.profile import Profile
 from deepcrawl.errors import PinError
 from deepcrawl.lexicon import fold
-from deepcrawl.probing.words import title
+from deepcrawl.probing.fields.words import title
 from deepcrawl.schema.model import Field, Form
 
 

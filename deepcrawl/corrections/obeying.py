@@ -9,11 +9,11 @@ from deepcrawl.corrections.overrides import Overrides, with_records
 from deepcrawl.corrections.pins import Pins
 from deepcrawl.corrections.selectors import select, selector_of
 from deepcrawl.errors import suggestion
-from deepcrawl.results.controls import is_control, is_disabled, is_unsafe, step_of
-from deepcrawl.results.counts import count_in
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Answer, Column, Listing, Step, Total
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.controls import is_control, is_disabled, is_unsafe, step_of
+from deepcrawl.results.paging.next_step import next_step
+from deepcrawl.results.remarks.counts import count_in
 from deepcrawl.results.text import shown
 
 _NUMBER = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+(?!\d)|\d{1,15}")

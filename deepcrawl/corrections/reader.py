@@ -6,12 +6,12 @@ from typing import Any
 from deepcrawl.corrections.selectors import compiled, select
 from deepcrawl.domains.profile import Profile
 from deepcrawl.results.document import Document
-from deepcrawl.results.locator import Locator
+from deepcrawl.results.finding.locator import Locator
+from deepcrawl.results.finding.rows import rows_under
 from deepcrawl.results.model import Listing
 from deepcrawl.results.reader import ResultReader
 from deepcrawl.results.record import Record
-from deepcrawl.results.rows import rows_under
-from deepcrawl.results.surroundings import Surroundings
+from deepcrawl.results.remarks.surroundings import Surroundings
 from deepcrawl.results.tables import header_of
 from deepcrawl.results.template import Layout
 

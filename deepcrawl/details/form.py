@@ -7,18 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from deepcrawl.details.dossiers.ownership import Echoes, Whose
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.opening import Opening
 from deepcrawl.details.shelf import Shelf
 from deepcrawl.details.signals import ScriptNeededError, SharedSessionError, WrongPageError
 from deepcrawl.details.tour import Equipment, Tour
 from deepcrawl.details.way import Way, learn
-from deepcrawl.dossiers.ownership import Echoes, Whose
 from deepcrawl.errors import BlockedError, BrowserError, FetchError, RefusedError
 from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.payload_results import PayloadResults
-from deepcrawl.harvest.reading import Reading
-from deepcrawl.harvest.results import Results
+from deepcrawl.harvest.searching.payload_results import PayloadResults
+from deepcrawl.harvest.searching.reading import Reading
+from deepcrawl.harvest.searching.results import Results
 from deepcrawl.items import Detail, Identity
 from deepcrawl.navigation.page import BrowserPage, Page
 from deepcrawl.navigation.site import Site

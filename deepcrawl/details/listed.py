@@ -4,13 +4,13 @@ from functools import cached_property
 
 from lxml import etree
 
-from deepcrawl.dossiers.addresses import address_of, tokens
-from deepcrawl.dossiers.caution import markup_writes
-from deepcrawl.dossiers.openers import Opener, aligned, controls_of, may_open
-from deepcrawl.dossiers.ownership import Echoes, Rivals
-from deepcrawl.dossiers.sections import mark_of
-from deepcrawl.dossiers.sheet import Sheet, read_sheet
-from deepcrawl.harvest.reading import Reading
+from deepcrawl.details.dossiers.addresses import address_of, tokens
+from deepcrawl.details.dossiers.caution import markup_writes
+from deepcrawl.details.dossiers.openers import Opener, aligned, controls_of, may_open
+from deepcrawl.details.dossiers.ownership import Echoes, Rivals
+from deepcrawl.details.dossiers.sections import mark_of
+from deepcrawl.details.dossiers.sheet import Sheet, read_sheet
+from deepcrawl.harvest.searching.reading import Reading
 from deepcrawl.items import steady_names
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Listing

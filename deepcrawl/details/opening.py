@@ -5,6 +5,9 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import count
 
+from deepcrawl.details.dossiers.addresses import is_route
+from deepcrawl.details.dossiers.attachments import Attachment, attachments, link_to_file
+from deepcrawl.details.dossiers.openers import WHOLE_ROW, Opener
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.signals import (
     ListNeededInBrowserError,
@@ -16,9 +19,6 @@ from deepcrawl.details.signals import (
 )
 from deepcrawl.details.tour import Equipment, Tour
 from deepcrawl.details.window import Window
-from deepcrawl.dossiers.addresses import is_route
-from deepcrawl.dossiers.attachments import Attachment, attachments, link_to_file
-from deepcrawl.dossiers.openers import WHOLE_ROW, Opener
 from deepcrawl.errors import BrowserError, FetchError, UnfillableError
 from deepcrawl.navigation.page import BrowserPage, HttpPage, Page
 from deepcrawl.navigation.visit import Visit

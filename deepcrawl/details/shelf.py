@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from scrapy.http import Response
 
-from deepcrawl.dossiers.attachments import Attachment, ending_of
+from deepcrawl.details.dossiers.attachments import Attachment, ending_of
 from deepcrawl.errors import FetchError, StoreError
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.store.details import StoredFiles

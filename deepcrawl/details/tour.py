@@ -6,17 +6,17 @@ from hashlib import blake2b
 from typing import Any
 
 from deepcrawl.archive.writing import Archive
+from deepcrawl.details.dossiers import sections
+from deepcrawl.details.dossiers.addresses import address_of, tokens
+from deepcrawl.details.dossiers.attachments import Attachment, attachments, ending_of
+from deepcrawl.details.dossiers.dossier import Dossier
+from deepcrawl.details.dossiers.grids import Grid
+from deepcrawl.details.dossiers.openers import Opener
+from deepcrawl.details.dossiers.ownership import Whose, words
+from deepcrawl.details.dossiers.sheet import Sheet
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.shelf import Shelf
 from deepcrawl.details.signals import ScriptNeededError, SharedSessionError, WrongPageError
-from deepcrawl.dossiers import sections
-from deepcrawl.dossiers.addresses import address_of, tokens
-from deepcrawl.dossiers.attachments import Attachment, attachments, ending_of
-from deepcrawl.dossiers.dossier import Dossier
-from deepcrawl.dossiers.grids import Grid
-from deepcrawl.dossiers.openers import Opener
-from deepcrawl.dossiers.ownership import Whose, words
-from deepcrawl.dossiers.sheet import Sheet
 from deepcrawl.errors import BlockedError, BrowserError, FetchError, RefusedError, UnfillableError
 from deepcrawl.items import Detail
 from deepcrawl.lexicon import phrases
@@ -27,7 +27,7 @@ from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Answer
-from deepcrawl.results.notices import meaning
+from deepcrawl.results.remarks.notices import meaning
 from deepcrawl.results.text import lines, xpath_of
 from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.native import request_on_click

@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from deepcrawl.details.dossiers.openers import Opener, openers
+from deepcrawl.details.dossiers.ownership import Whose
 from deepcrawl.details.opening import Opening
 from deepcrawl.details.signals import ListNeededInBrowserError, ScriptNeededError, WrongPageError
 from deepcrawl.details.tour import Tour
-from deepcrawl.dossiers.openers import Opener, openers
-from deepcrawl.dossiers.ownership import Whose
 from deepcrawl.errors import BlockedError, FetchError
 
 _OPENERS_TRIED = 4

@@ -6,9 +6,9 @@ from typing import Any
 from playwright.async_api import Error, Frame
 
 from deepcrawl.browser.tab import Tab
+from deepcrawl.details.dossiers.openers import WHOLE_ROW, Opener, clickable_part, controls_of
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.signals import RowNotShownError, ScriptNeededError
-from deepcrawl.dossiers.openers import WHOLE_ROW, Opener, clickable_part, controls_of
 from deepcrawl.errors import UnfillableError
 from deepcrawl.navigation.actions import Click, Load
 from deepcrawl.navigation.page import BrowserPage, Path

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, unquote_plus, urldefrag, urlsplit
 
 from deepcrawl.lexicon import Phrases, phrases
 from deepcrawl.navigation.urls import without_secrets, without_tracking
-from deepcrawl.results.controls import caption
 from deepcrawl.results.document import Document, Element
+from deepcrawl.results.paging.controls import caption
 
 MAX_DEPTH = 4
 LIKELY = 2.0  # the score of a link that says it leads to a search

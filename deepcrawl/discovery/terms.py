@@ -5,8 +5,8 @@ from itertools import islice
 
 from deepcrawl.lexicon import phrases
 from deepcrawl.navigation.actions import Action, Check, Click
-from deepcrawl.results.controls import caption
 from deepcrawl.results.document import Document, Element
+from deepcrawl.results.paging.controls import caption
 from deepcrawl.results.text import shown, xpath_of
 from deepcrawl.schema.model import Control, Field
 

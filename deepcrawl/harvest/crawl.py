@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.harvest.alerts import alerts
 from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.ledger import Ledger
+from deepcrawl.harvest.identity.ledger import Ledger
 from deepcrawl.harvest.site import SiteHarvest
 from deepcrawl.navigation.site import Site
 

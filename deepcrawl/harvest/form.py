@@ -12,22 +12,22 @@ from deepcrawl.corrections.fields import pinned_fields
 from deepcrawl.discovery.sightings import Sighting
 from deepcrawl.errors import FetchError, InputError, UnfillableError
 from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.ledger import Ledger
+from deepcrawl.harvest.identity.ledger import Ledger
 from deepcrawl.harvest.notebook import Notebook
-from deepcrawl.harvest.operator import Options
 from deepcrawl.harvest.preparation import profile_for, recipe_for, seed_filters, with_fields
 from deepcrawl.harvest.queries import Queries
+from deepcrawl.harvest.searching.operator import Options
 from deepcrawl.harvest.trial import Trial
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.probing.model import Lookup, Query, Status, Verdict
 from deepcrawl.probing.planner import Planner
 from deepcrawl.probing.scope import Scope
+from deepcrawl.probing.wishes.lists import wishes_from
+from deepcrawl.probing.wishes.wanted_rows import Binding, without
 from deepcrawl.report.model import FormReport
 from deepcrawl.schema.model import Control, Option
 from deepcrawl.store.remains import Remains
-from deepcrawl.wishes.lists import wishes_from
-from deepcrawl.wishes.wanted_rows import Binding, without
 
 logger = logging.getLogger(__name__)
 

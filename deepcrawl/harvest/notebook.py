@@ -7,10 +7,10 @@ from deepcrawl.corrections.obeying import missing_column
 from deepcrawl.domains.profile import Profile
 from deepcrawl.errors import PinError
 from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.keys import Key, choose_key, shows_date
+from deepcrawl.harvest.identity.keys import Key, choose_key, shows_date
 from deepcrawl.harvest.preparation import picked_boxes
-from deepcrawl.harvest.reading import Reading
-from deepcrawl.harvest.searcher import Searcher
+from deepcrawl.harvest.searching.reading import Reading
+from deepcrawl.harvest.searching.searcher import Searcher
 from deepcrawl.navigation.site import Site
 from deepcrawl.probing.model import Query
 from deepcrawl.recipe import Recipe

@@ -8,11 +8,11 @@ from deepcrawl.details.signals import ListNeededInBrowserError
 from deepcrawl.errors import BlockedError, FetchError, InterruptError, RefusedError, UnfillableError
 from deepcrawl.harvest.context import Context
 from deepcrawl.harvest.dispatch import Work
-from deepcrawl.harvest.keys import Key
-from deepcrawl.harvest.ledger import Asking, Entered, Ledger
+from deepcrawl.harvest.identity.keys import Key
+from deepcrawl.harvest.identity.ledger import Asking, Entered, Ledger
 from deepcrawl.harvest.notebook import Notebook
-from deepcrawl.harvest.reading import mark
-from deepcrawl.harvest.results import Results, Walk
+from deepcrawl.harvest.searching.reading import mark
+from deepcrawl.harvest.searching.results import Results, Walk
 from deepcrawl.harvest.trial import Trial
 from deepcrawl.items import RecordBatch, now, steady_names
 from deepcrawl.navigation.site import Site

@@ -7,10 +7,10 @@ from dataclasses import replace
 from deepcrawl.discovery.sightings import Sighting, path_of
 from deepcrawl.errors import FetchError, InputError, OffsiteError, RefusedError, UnfillableError
 from deepcrawl.harvest.context import Context
-from deepcrawl.harvest.explorer import Explorer
+from deepcrawl.harvest.exploring.explorer import Explorer
+from deepcrawl.harvest.exploring.survey import Survey
 from deepcrawl.harvest.form import FormHarvest
-from deepcrawl.harvest.ledger import Ledger
-from deepcrawl.harvest.survey import Survey
+from deepcrawl.harvest.identity.ledger import Ledger
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.navigation.visit import Visit

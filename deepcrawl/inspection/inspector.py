@@ -20,7 +20,7 @@ from deepcrawl.inspection.rendering import Renderer, read_saved
 from deepcrawl.models import Models
 from deepcrawl.results.document import parse
 from deepcrawl.results.model import Row, Step
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.next_step import next_step
 from deepcrawl.results.reader import ResultReader
 from deepcrawl.schema.forms import understand
 from deepcrawl.schema.model import Form

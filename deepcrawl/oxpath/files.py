@@ -15,7 +15,7 @@ from w3lib.encoding import html_to_unicode
 
 from deepcrawl.errors import FetchError, InputError
 from deepcrawl.oxpath.language.binding import Value
-from deepcrawl.wishes.files import MOST_BYTES, load_wishes
+from deepcrawl.probing.wishes.files import MOST_BYTES, load_wishes
 
 MOST_ROWS = 1_000_000
 _MOST_PAGE_BYTES = 64 << 20

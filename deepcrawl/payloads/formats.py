@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from typing import Any
 from urllib.parse import quote
 
-from deepcrawl.probing.dates import locale_of
+from deepcrawl.probing.fields.dates import locale_of
 
 Format = Callable[[Any], str]
 

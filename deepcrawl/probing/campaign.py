@@ -3,24 +3,33 @@
 from dataclasses import replace
 
 from deepcrawl.lexicon import fold
-from deepcrawl.probing import periods
-from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, Day, NumberRange, Text, Toggle
-from deepcrawl.probing.blanks import hiding_axis
-from deepcrawl.probing.caps import Gauge
-from deepcrawl.probing.checks import Checks
-from deepcrawl.probing.drain import Drainer
-from deepcrawl.probing.enumeration import Enumeration
-from deepcrawl.probing.opening import Opener, Opening
-from deepcrawl.probing.options import Options
-from deepcrawl.probing.picks import Draft, Picks, is_place
-from deepcrawl.probing.prober import Marks, Settings
-from deepcrawl.probing.region import Gap, Region
-from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.switches import Effect, Switches, flipped
-from deepcrawl.probing.tiling import Periods
-from deepcrawl.probing.walk import Walk
-from deepcrawl.probing.wanted import Listed
-from deepcrawl.probing.words import title
+from deepcrawl.probing.asking.prober import Marks, Settings
+from deepcrawl.probing.asking.region import Gap, Region
+from deepcrawl.probing.asking.survey import Survey
+from deepcrawl.probing.asking.walk import Walk
+from deepcrawl.probing.draining.caps import Gauge
+from deepcrawl.probing.draining.checks import Checks
+from deepcrawl.probing.draining.drain import Drainer
+from deepcrawl.probing.enumerating import periods
+from deepcrawl.probing.enumerating.enumeration import Enumeration
+from deepcrawl.probing.enumerating.options import Options
+from deepcrawl.probing.enumerating.picks import Draft, Picks, is_place
+from deepcrawl.probing.enumerating.tiling import Periods
+from deepcrawl.probing.fields.axes import (
+    Axis,
+    Choice,
+    Content,
+    DateRange,
+    Day,
+    NumberRange,
+    Text,
+    Toggle,
+)
+from deepcrawl.probing.fields.wanted import Listed
+from deepcrawl.probing.fields.words import title
+from deepcrawl.probing.opening.blanks import hiding_axis
+from deepcrawl.probing.opening.switches import Effect, Switches, flipped
+from deepcrawl.probing.opening.widest import Opener, Opening
 
 _MOST_ROUNDS = 4
 _MOST_TOGGLES = 10

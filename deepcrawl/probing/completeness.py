@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from deepcrawl.probing.axes import DateRange, Day
+from deepcrawl.probing.asking.region import missing_in
+from deepcrawl.probing.asking.survey import Survey
 from deepcrawl.probing.campaign import Campaign, Round
 from deepcrawl.probing.describe import shown
+from deepcrawl.probing.fields.axes import DateRange, Day
+from deepcrawl.probing.fields.wanted import Listed
 from deepcrawl.probing.model import Status, Verdict
-from deepcrawl.probing.region import missing_in
-from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.wanted import Listed
 from deepcrawl.results.model import Answer
 
 _FAILURES = {

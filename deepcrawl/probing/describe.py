@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from deepcrawl.probing.fields.option_values import is_any
+from deepcrawl.probing.fields.words import title
 from deepcrawl.probing.model import Values
-from deepcrawl.probing.option_values import is_any
-from deepcrawl.probing.words import title
 from deepcrawl.schema.model import Control, Field, Form, Role
 
 

@@ -1,17 +1,17 @@
 """The state machine that empties the database behind one form. It never fetches."""
 
 from deepcrawl.domains.profile import Profile
-from deepcrawl.probing.agenda import Agenda
-from deepcrawl.probing.axes import Style
+from deepcrawl.probing.asking.agenda import Agenda
+from deepcrawl.probing.asking.prober import Offers, Prober
+from deepcrawl.probing.asking.survey import Survey
 from deepcrawl.probing.campaign import Campaign
 from deepcrawl.probing.completeness import conclude
+from deepcrawl.probing.fields.axes import Style
+from deepcrawl.probing.fields.space_reader import read_space
+from deepcrawl.probing.fields.wanted import bind_wishes, keep_fixed
 from deepcrawl.probing.model import Ending, Lookup, PageSeen, Query, Verdict
 from deepcrawl.probing.preview import Plan, preview
-from deepcrawl.probing.prober import Offers, Prober
 from deepcrawl.probing.scope import Scope
-from deepcrawl.probing.space_reader import read_space
-from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.wanted import bind_wishes, keep_fixed
 from deepcrawl.schema.meaning import concepts_of
 from deepcrawl.schema.model import Form
 

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from itertools import chain, islice, product
 
-from deepcrawl.probing import periods
-from deepcrawl.probing.axes import Axis, Choice, Content, DateRange, Day, Text, Toggle
-from deepcrawl.probing.demands import demanded
+from deepcrawl.probing.asking.survey import Survey
 from deepcrawl.probing.describe import shown
-from deepcrawl.probing.picks import is_place
+from deepcrawl.probing.enumerating import periods
+from deepcrawl.probing.enumerating.picks import is_place
+from deepcrawl.probing.fields.axes import Axis, Choice, Content, DateRange, Day, Text, Toggle
+from deepcrawl.probing.fields.demands import demanded
+from deepcrawl.probing.fields.wanted import Listed
+from deepcrawl.probing.fields.words import title
 from deepcrawl.probing.scope import Pattern
-from deepcrawl.probing.survey import Survey
-from deepcrawl.probing.wanted import Listed
-from deepcrawl.probing.words import title
 
 _EXAMPLES = 10
 

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deepcrawl.errors import InputError
 from deepcrawl.lexicon import fold
-from deepcrawl.results.choosing import Chooser, Reading
-from deepcrawl.results.counts import total_of
+from deepcrawl.results.cutting.naming import Namer
 from deepcrawl.results.document import Document, Element
-from deepcrawl.results.intruders import is_advert, is_remark
-from deepcrawl.results.locator import locate
+from deepcrawl.results.finding.choosing import Chooser, Reading
+from deepcrawl.results.finding.intruders import is_advert, is_remark
+from deepcrawl.results.finding.locator import locate
+from deepcrawl.results.finding.nesting import closed, unclosed_dresses
+from deepcrawl.results.finding.regions import Region
 from deepcrawl.results.model import Answer, Column, Listing, Total
-from deepcrawl.results.naming import Namer
-from deepcrawl.results.nesting import closed, unclosed_dresses
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.next_step import next_step
 from deepcrawl.results.record import Record
-from deepcrawl.results.regions import Region
-from deepcrawl.results.surroundings import Surroundings
+from deepcrawl.results.remarks.counts import total_of
+from deepcrawl.results.remarks.surroundings import Surroundings
 from deepcrawl.results.template import Found, Layout, Page
 from deepcrawl.results.text import shown
 

@@ -4,20 +4,20 @@ from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any, cast
 
+from deepcrawl.results.cutting.growth import grow
+from deepcrawl.results.cutting.highlights import Terms, echoed_words
+from deepcrawl.results.cutting.labels import Labels
+from deepcrawl.results.cutting.naming import Namer, NewColumn
+from deepcrawl.results.cutting.parts import CELL, parts_of
+from deepcrawl.results.cutting.plans import Cells, Cutter, Key, Plan, icon_name
+from deepcrawl.results.cutting.slots import Slot
+from deepcrawl.results.cutting.volatility import IN_ORDER
 from deepcrawl.results.document import Document
-from deepcrawl.results.growth import grow
-from deepcrawl.results.highlights import Terms, echoed_words
-from deepcrawl.results.intruders import is_remark, is_set_apart, is_sum
-from deepcrawl.results.labels import Labels
-from deepcrawl.results.locator import Locator
+from deepcrawl.results.finding.intruders import is_remark, is_set_apart, is_sum
+from deepcrawl.results.finding.locator import Locator
 from deepcrawl.results.model import Row
-from deepcrawl.results.naming import Namer, NewColumn
-from deepcrawl.results.parts import CELL, parts_of
-from deepcrawl.results.plans import Cells, Cutter, Key, Plan, icon_name
 from deepcrawl.results.record import Record, dress_of
-from deepcrawl.results.slots import Slot
 from deepcrawl.results.text import hint_set, words_of
-from deepcrawl.results.volatility import IN_ORDER
 
 Found = list[tuple[Record, Row]]
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
+from deepcrawl.schema.controls.slots import Slot
 from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.model import Control, DataType
-from deepcrawl.schema.slots import Slot
 
 DATE_PARTS = frozenset({DataType.DAY, DataType.MONTH, DataType.MONTH_YEAR, DataType.YEAR})
 SAMPLED_OPTIONS = 64

@@ -1,11 +1,11 @@
 """An understood slot, as the Field that the rest of the crawler sees."""
 
+from deepcrawl.schema.controls.interfaces import Interface
+from deepcrawl.schema.controls.slots import Slot
+from deepcrawl.schema.controls.texts import tidy
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.datatypes import date_format
-from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.model import Control, Field, Option
-from deepcrawl.schema.slots import Slot
-from deepcrawl.schema.texts import tidy
 from deepcrawl.schema.tokens import Box
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from deepcrawl.discovery.kinds import kind_of
-from deepcrawl.discovery.kinds_buttons import search_button, set_apart
+from deepcrawl.discovery.kinds.buttons import search_button, set_apart
+from deepcrawl.discovery.kinds.judgement import kind_of
 from deepcrawl.models import GENERAL, Models, default_models
+from deepcrawl.schema.controls.interfaces import Interface, interfaces_of
+from deepcrawl.schema.controls.slots import Slot
+from deepcrawl.schema.controls.texts import tidy
 from deepcrawl.schema.cues import vocabulary
 from deepcrawl.schema.fields import field_of, on_page, stars_mean_required
-from deepcrawl.schema.integration import Schema, integrate_trees
-from deepcrawl.schema.interfaces import Interface, interfaces_of
 from deepcrawl.schema.model import Button, Field, Form, Group
-from deepcrawl.schema.slots import Slot
-from deepcrawl.schema.texts import tidy
 from deepcrawl.schema.tokens import ControlToken, Snapshot
+from deepcrawl.schema.trees.integration import Schema, integrate_trees
 from deepcrawl.segments.segmentation import by_both
 
 _TITLE_LENGTH = 60

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
+from deepcrawl.schema.controls.slots import Slot
 from deepcrawl.schema.cues import Cues, vocabulary, words
 from deepcrawl.schema.datatypes import SAMPLED_OPTIONS
-from deepcrawl.schema.field_tree import direction
 from deepcrawl.schema.model import Control, DataType, Option, Role
-from deepcrawl.schema.slots import Slot
+from deepcrawl.schema.trees.field_tree import direction
 
 _MATCHING = frozenset({"match_any", "match_part", "match_all", "match_narrow", "comparison"})
 _LOGIC = frozenset({"logic_any", "logic_other"})

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from deepcrawl.schema.controls.interfaces import Interface
+from deepcrawl.schema.controls.slots import Slot
+from deepcrawl.schema.controls.texts import Text
 from deepcrawl.schema.cues import vocabulary, words
-from deepcrawl.schema.interfaces import Interface
 from deepcrawl.schema.model import Control, DataType, Role
 from deepcrawl.schema.roles import matching_share
-from deepcrawl.schema.slots import Slot
-from deepcrawl.schema.texts import Text
 from deepcrawl.segments.layers import Position, Symbol, Tag
 
 Component = Text | Slot

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from deepcrawl.schema.controls.slots import Slot
+from deepcrawl.schema.controls.texts import Text, tidy
 from deepcrawl.schema.datatypes import DATE_PARTS
-from deepcrawl.schema.integration import Schema
 from deepcrawl.schema.model import Control, DataType, Role, Segment
 from deepcrawl.schema.roles import make_operator
-from deepcrawl.schema.slots import Slot
-from deepcrawl.schema.spans import Span
-from deepcrawl.schema.texts import Text, tidy
+from deepcrawl.schema.trees.integration import Schema
+from deepcrawl.schema.trees.spans import Span
 from deepcrawl.segments.components import (
     Component,
     Condition,

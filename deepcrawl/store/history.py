@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row, bindparam, select
 
-from deepcrawl.dossiers.changes import steady_part
+from deepcrawl.details.dossiers.changes import steady_part
 from deepcrawl.items import NewRecord, RecordBatch
 from deepcrawl.results.model import Row as Cells
 from deepcrawl.store import tables

@@ -12,7 +12,7 @@ from deepcrawl.corrections.columns import renamed, typer_for
 from deepcrawl.corrections.pins import ColumnPin, Pins
 from deepcrawl.items import Identity, NewRecord, RecordBatch, steady_names
 from deepcrawl.results.model import Column
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.typer import Typer
 from deepcrawl.store import tables
 from deepcrawl.store.details import details_of
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from datetime import date
 
 from deepcrawl.navigation.actions import Action, Check, Choose, Click, Enter, Fill
-from deepcrawl.probing import dates
+from deepcrawl.probing.fields import dates
 from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Control, DataType, Field, Form, Role
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 
-from deepcrawl.schema.slots import Slot
-from deepcrawl.schema.texts import Text
+from deepcrawl.schema.controls.slots import Slot
+from deepcrawl.schema.controls.texts import Text
 from deepcrawl.segments.components import Condition
 from deepcrawl.training.corpus import LabelledSegment, Node
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from deepcrawl.browser.snapshot import take_snapshot
 from deepcrawl.errors import InputError
 from deepcrawl.inspection.rendering import Renderer, SavedPage, read_saved
-from deepcrawl.schema.interfaces import Interface, interfaces_of
+from deepcrawl.schema.controls.interfaces import Interface, interfaces_of
 from deepcrawl.schema.model import Kind
 
 _LINKED_HOST = re.compile(r"""href\s*=\s*["']?(?:https?:)?//(?:www\.)?([\w.-]+)""", re.IGNORECASE)

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from deepcrawl.discovery.kinds_buttons import search_button
-from deepcrawl.discovery.kinds_evidence import evidence
+from deepcrawl.discovery.kinds.buttons import search_button
+from deepcrawl.discovery.kinds.evidence import evidence
 from deepcrawl.models import Models, Weights, load_models, priors
-from deepcrawl.schema.integration import integrate_trees
-from deepcrawl.schema.interfaces import Interface
-from deepcrawl.schema.label_evidence import LabelEvidence, Pairing
-from deepcrawl.schema.labels import settle
+from deepcrawl.schema.controls.interfaces import Interface
+from deepcrawl.schema.controls.slots import Slot, slots_of
+from deepcrawl.schema.labelling.label_evidence import LabelEvidence, Pairing
+from deepcrawl.schema.labelling.labels import settle
 from deepcrawl.schema.model import Kind
-from deepcrawl.schema.slots import Slot, slots_of
+from deepcrawl.schema.trees.integration import integrate_trees
 from deepcrawl.training.answers import says, wanted_labels
 from deepcrawl.training.choices import Choice, fit
 from deepcrawl.training.corpus import Corpus

@@ -7,8 +7,8 @@ from statistics import fmean
 from deepcrawl.inspection.as_json import form_json, name_of
 from deepcrawl.models import GENERAL, Models
 from deepcrawl.schema.forms import understand_interface
-from deepcrawl.schema.integration import integrate_trees
 from deepcrawl.schema.model import Form, Kind, Segment
+from deepcrawl.schema.trees.integration import integrate_trees
 from deepcrawl.segments.segmentation import by_hmm, by_tree
 from deepcrawl.training.answers import plain
 from deepcrawl.training.corpus import Corpus, Example, Node, TreeLine

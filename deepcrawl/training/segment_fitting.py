@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deepcrawl.models import GENERAL, Models
-from deepcrawl.schema.integration import Schema, integrate_trees
 from deepcrawl.schema.model import Kind
+from deepcrawl.schema.trees.integration import Schema, integrate_trees
 from deepcrawl.segments.components import components_of, conditions_of, states_of, symbol_of
 from deepcrawl.segments.hmm import Counts, Hmm
 from deepcrawl.segments.layers import Position, Symbol, Tag, TwoLayerHmm

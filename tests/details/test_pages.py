@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from deepcrawl.details.dossiers import sections
+from deepcrawl.details.dossiers.attachments import attachments
+from deepcrawl.details.dossiers.changes import steady_part
+from deepcrawl.details.dossiers.dossier import Dossier
+from deepcrawl.details.dossiers.openers import WHOLE_ROW, openers
+from deepcrawl.details.dossiers.ownership import Echoes, Rivals, Whose, words
+from deepcrawl.details.dossiers.sheet import read_sheet
 from deepcrawl.details.shelf import safe_name
-from deepcrawl.dossiers import sections
-from deepcrawl.dossiers.attachments import attachments
-from deepcrawl.dossiers.changes import steady_part
-from deepcrawl.dossiers.dossier import Dossier
-from deepcrawl.dossiers.openers import WHOLE_ROW, openers
-from deepcrawl.dossiers.ownership import Echoes, Rivals, Whose, words
-from deepcrawl.dossiers.sheet import read_sheet
 from deepcrawl.results.document import parse
 from deepcrawl.results.record import Record
 

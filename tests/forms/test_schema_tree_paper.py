@@ -3,12 +3,12 @@
 import pytest
 
 from deepcrawl.models import load_models
-from deepcrawl.schema.field_scopes import FieldScopes
-from deepcrawl.schema.field_tree import field_groups, semantic_order
-from deepcrawl.schema.integration import integrate_trees
-from deepcrawl.schema.interfaces import interfaces_of
+from deepcrawl.schema.controls.interfaces import interfaces_of
+from deepcrawl.schema.controls.slots import slots_of
+from deepcrawl.schema.labelling.field_scopes import FieldScopes
 from deepcrawl.schema.model import DataType, Kind
-from deepcrawl.schema.slots import slots_of
+from deepcrawl.schema.trees.field_tree import field_groups, semantic_order
+from deepcrawl.schema.trees.integration import integrate_trees
 
 
 @pytest.fixture

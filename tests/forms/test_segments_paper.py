@@ -3,8 +3,8 @@
 import pytest
 
 from deepcrawl.models import GENERAL, load_models
-from deepcrawl.schema.integration import integrate_trees
-from deepcrawl.schema.interfaces import interfaces_of
+from deepcrawl.schema.controls.interfaces import interfaces_of
+from deepcrawl.schema.trees.integration import integrate_trees
 from deepcrawl.segments.components import components_of, states_of, symbol_of
 from deepcrawl.segments.segmentation import by_hmm, tree_conditions
 

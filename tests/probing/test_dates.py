@@ -6,9 +6,9 @@ import pytest
 from benchmarks.simulation.facets import Custom, Dates, box, one
 from benchmarks.simulation.schemas import Maker
 from benchmarks.simulation.site import TODAY, Site
-from deepcrawl.probing.dates import patterns_shown, user_date
+from deepcrawl.probing.fields.dates import patterns_shown, user_date
+from deepcrawl.probing.fields.words import length_in, number_in, span_in
 from deepcrawl.probing.model import Status
-from deepcrawl.probing.words import length_in, number_in, span_in
 from deepcrawl.schema.model import DataType
 
 SIZE = 901

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from deepcrawl.results.document import parse
 from deepcrawl.results.model import Answer
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.next_step import next_step
+from deepcrawl.results.paging.sizes import larger_page
 from deepcrawl.results.reader import ResultReader
-from deepcrawl.results.sizes import larger_page
 
 PIECES = [
     "<table>", "</table>", "<tr>", "<td>", "<th>", "<td colspan=2>", "<td rowspan=0>", "<thead>",

@@ -17,8 +17,9 @@ from pyarrow import parquet
 
 from deepcrawl import cli
 from deepcrawl.errors import InputError
-from deepcrawl.feeds import tabular, tabular_xlsx
-from deepcrawl.feeds.tabular import Table, check_format, write_table
+from deepcrawl.feeds.tables import table as tabular
+from deepcrawl.feeds.tables import xlsx_file
+from deepcrawl.feeds.tables.table import Table, check_format, write_table
 from deepcrawl.results.model import Answer, Listing
 from deepcrawl.store.run import PageEntry, Run
 
@@ -144,7 +145,7 @@ def test_csv_keeps_any_text(texts):
 
 
 def test_what_passes_a_workbooks_limits_goes_on(monkeypatch):
-    monkeypatch.setattr(tabular_xlsx, "MOST_ROWS", 3)
+    monkeypatch.setattr(xlsx_file, "MOST_ROWS", 3)
     long = "x" * 40_000
     rows = rows_in(written([{"a": long, "b": str(n)} for n in range(5)], "xlsx"), "xlsx")
     assert [row["b"] for row in rows] == list("01234")

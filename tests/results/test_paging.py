@@ -1,7 +1,7 @@
 import pytest
 
-from deepcrawl.results.paging import next_step
-from deepcrawl.results.sizes import larger_page
+from deepcrawl.results.paging.next_step import next_step
+from deepcrawl.results.paging.sizes import larger_page
 from tests.results.pages import ROW, books, each, page, table
 
 HERE = "https://books.example/search?q=x&page=3"

@@ -8,7 +8,7 @@ from babel.numbers import format_currency, format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deepcrawl.results.values import Typer
+from deepcrawl.results.values.typer import Typer
 
 LANGUAGES = st.sampled_from(
     ["en-US", "en-GB", "en-IN", "de", "de-CH", "fr", "es-ES", "it", "nb", "pl", "pt-BR", "ru"]

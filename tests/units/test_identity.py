@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deepcrawl.errors import InputError
-from deepcrawl.harvest.keys import Key, choose_key
-from deepcrawl.harvest.ledger import Asking, Ledger
+from deepcrawl.harvest.identity.keys import Key, choose_key
+from deepcrawl.harvest.identity.ledger import Asking, Ledger
 from deepcrawl.probing.model import Query
 from deepcrawl.results.model import Answer, Column, Listing
 from deepcrawl.store.run import PageEntry, Run

@@ -6,7 +6,7 @@ from deepcrawl.oxpath.evaluation.comments import parse_with_comments
 from deepcrawl.oxpath.evaluation.view import View, place_of
 from deepcrawl.results.document import Document, Element, parse
 from deepcrawl.results.model import Row
-from deepcrawl.results.paging import next_step
+from deepcrawl.results.paging.next_step import next_step
 from deepcrawl.results.reader import ResultReader
 from deepcrawl.results.record import Record
 from deepcrawl.results.template import Layout

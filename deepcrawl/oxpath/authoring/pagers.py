@@ -18,8 +18,8 @@ from deepcrawl.oxpath.authoring.paths import (
 )
 from deepcrawl.oxpath.browsing.deeds import is_disabled
 from deepcrawl.oxpath.evaluation.view import View, string_value
-from deepcrawl.results.controls import caption
 from deepcrawl.results.document import Element
+from deepcrawl.results.paging.controls import caption
 
 Onward = Sequence[tuple[View, Element | None]]
 

@@ -14,9 +14,9 @@ from deepcrawl.oxpath.authoring.spelling import identifier, paging
 from deepcrawl.oxpath.evaluation.view import View
 from deepcrawl.oxpath.language.printer import quoted
 from deepcrawl.probing.describe import shown
-from deepcrawl.probing.words import title
-from deepcrawl.results.controls import caption
+from deepcrawl.probing.fields.words import title
 from deepcrawl.results.document import Element
+from deepcrawl.results.paging.controls import caption
 from deepcrawl.results.text import shown_briefly
 from deepcrawl.schema.model import Control, Field, Role
 from deepcrawl.submission.filling import sending

@@ -16,8 +16,8 @@ from deepcrawl.oxpath.language.printer import quoted
 from deepcrawl.oxpath.recording import choices
 from deepcrawl.oxpath.recording.choices import Choice
 from deepcrawl.oxpath.wrapper import Wrapper
-from deepcrawl.results.controls import caption
 from deepcrawl.results.document import Element
+from deepcrawl.results.paging.controls import caption
 from deepcrawl.results.reader import ResultReader
 from deepcrawl.results.text import shown
 

@@ -1,0 +1,1 @@
+"""Which forms are searches, and which are to be left alone."""

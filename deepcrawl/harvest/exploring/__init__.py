@@ -1,0 +1,1 @@
+"""Finding a site's forms, or recalling them from an earlier run."""

@@ -1,0 +1,1 @@
+"""Getting a query's result pages: in the browser, over HTTP or as a script's data."""

@@ -1,0 +1,1 @@
+"""How the strategies ask, and what they remember of the answers."""

@@ -1,0 +1,1 @@
+"""Second step: go through the values of the required fields."""

@@ -1,0 +1,1 @@
+"""A form's fields as the axes of a search space."""

@@ -1,0 +1,1 @@
+"""First step: find the widest query that the form answers."""

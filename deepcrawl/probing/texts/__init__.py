@@ -1,0 +1,1 @@
+"""Draining through a text box, by prefixes or by keywords."""

@@ -1,0 +1,1 @@
+"""Cutting records into cells, and naming their columns."""

@@ -1,0 +1,1 @@
+"""The controls that lead to further or larger pages."""

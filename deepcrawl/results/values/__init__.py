@@ -1,0 +1,1 @@
+"""Reading cells as numbers, money, dates and times."""

@@ -1,0 +1,1 @@
+"""From a page's tokens to its query interfaces, with their fields and texts."""

@@ -1,0 +1,1 @@
+"""Which text labels which field."""
