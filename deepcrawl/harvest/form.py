@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple, replace
 from datetime import timedelta
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -53,6 +55,7 @@ class FormHarvest:
         self._notebook = Notebook(context, site, recipe, self._profile, recalled)
         self._wanted: dict[str, Any] | None = None
         self._notes: list[str] = []
+        self._new_planner: Callable[[], Planner]
 
     async def planner(self, home_text: str, from_seed: bool) -> Planner:
         await self._read_widgets()
@@ -66,7 +69,10 @@ class FormHarvest:
             self._notes.append(
                 f"no field is called {' or '.join(others)}, so that was not searched by"
             )
-        planner = Planner(form, self._profile, scope, f"{self._sighting.page_text} {home_text}")
+        self._new_planner = partial(
+            Planner, form, self._profile, scope, f"{self._sighting.page_text} {home_text}"
+        )
+        planner = self._new_planner()
         self._wanted = binding.wanted(wishes, others) if wishes else None
         return planner
 
@@ -77,26 +83,12 @@ class FormHarvest:
         if self._wanted:
             context.run.update_form(report.id, wanted=self._wanted)
         trial = Trial(earlier_complete, self._sighting.keywords_only)
-        queries = Queries(
-            context, self._site, notebook, report, planner, self._ledger, self._remains, trial
-        )
-        report.judge = lambda stopped: self._amended(
-            self._verdict(planner, queries, trial, stopped)
-        )
-        running: set[asyncio.Task[None]] = set()
-        try:
-            while True:
-                if not queries.halted():
-                    steps = planner.propose(max(notebook.searcher.width - len(running), 0))
-                    running |= {asyncio.create_task(self._take(s, planner, queries)) for s in steps}
-                if not running:
-                    break
-                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                for task in done:
-                    task.result()
-        finally:
-            for task in running:
-                task.cancel()
+        queries = await self._follow(planner, trial)
+        if notebook.was_misled:
+            logger.warning("Plain HTTP gave other rows than the browser, which starts over alone.")
+            notebook.distrust_replay()
+            notebook.write()
+            queries = await self._follow(self._new_planner(), trial)
         self.repeats_earlier_form = trial.repeats(report.records)
         report.conclude(queries.halted())
         verdict = report.verdict
@@ -104,6 +96,30 @@ class FormHarvest:
         ran_to_end = not cut_short and not queries.halted()
         context.run.update_form(report.id, summary=report.as_json(), ran_to_end=ran_to_end)
         notebook.write()
+
+    async def _follow(self, planner: Planner, trial: Trial) -> Queries:
+        context, report, notebook = self._context, self.report, self._notebook
+        remains = None if notebook.distrusts_replay else self._remains
+        queries = Queries(
+            context, self._site, notebook, report, planner, self._ledger, remains, trial
+        )
+        report.judge = lambda stopped: self._amended(
+            self._verdict(planner, queries, trial, stopped)
+        )
+        running: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                if not (notebook.was_misled or queries.halted()):
+                    steps = planner.propose(max(notebook.searcher.width - len(running), 0))
+                    running |= {asyncio.create_task(self._take(s, planner, queries)) for s in steps}
+                if not running:
+                    return queries
+                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                for task in done:
+                    task.result()
+        finally:
+            for task in running:
+                task.cancel()
 
     def _scope(self) -> Scope:
         context, scope = self._context, self._context.job.scope

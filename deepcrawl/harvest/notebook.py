@@ -39,6 +39,9 @@ class Notebook:
         self.searcher = Searcher(context.runtime, site, recipe, self.reading, self._picked)
         if recalled and stored.get("lessons"):
             self.searcher.recall(stored["lessons"])
+        self.distrusts_replay = False  # and so whatever this run has stored of its answers
+        if firm and stored.get("distrusts_replay"):
+            self.distrust_replay()
         self._browser_pages = 0
         self._profile = profile
         self.details: FormDetails | None = None
@@ -50,6 +53,15 @@ class Notebook:
 
             lessons = stored.get("details") if recalled or firm else None
             self.details = form.FormDetails(context, site, recipe.id, lessons, firm)
+
+    @property
+    def was_misled(self) -> bool:
+        """Whether the planner has been told answers that the browser would not have given."""
+        return self.searcher.misled and not self.distrusts_replay
+
+    def distrust_replay(self) -> None:
+        self.distrusts_replay = True
+        self.searcher.keep_to_browser()
 
     def broken_pin(self) -> str:
         """The pin of the user's recipe that matched nothing, if any."""
@@ -80,6 +92,7 @@ class Notebook:
                 "columns": list(map(asdict, self.columns)),
                 "template": self.reading.reader.template,
                 "lessons": self.searcher.lessons(),
+                "distrusts_replay": self.distrusts_replay,
                 "details": self.details and self.details.lessons,
                 "profile": self._profile and self._profile.name,
                 "next": self.reading.obeying.learned_next,

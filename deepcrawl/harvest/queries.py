@@ -41,7 +41,7 @@ class Queries:
         report: FormReport,
         planner: Planner,
         ledger: Ledger,
-        remains: Remains,
+        remains: Remains | None,
         trial: Trial,
     ) -> None:
         self.refusal = ""  # why the site may not, or will not, be asked any more
@@ -74,7 +74,7 @@ class Queries:
     async def run(self, query: Query) -> Work:
         run, label = self._context.run, shown(self._form, query.values)
         terms = [t for key, texts in query.values if key in self._typed for t in texts if t]
-        stored = self._remains.take(query)
+        stored = self._remains and self._remains.take(query)
         marks = query.occasion, query.category
         number = (
             stored.number
@@ -129,6 +129,7 @@ class Queries:
 
     def _recall(self, stored: StoredQuery, asking: Asking, walk: Walk) -> Ending | None:
         """Tell the planner the pages that an interrupted run had. None if more are wanted."""
+        assert self._remains
         key = self._notebook.key or Key()
         for page in self._remains.pages(stored, self._notebook.columns):
             walk.saw(page.listing)

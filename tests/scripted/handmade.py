@@ -328,3 +328,24 @@ class PartialPostbacks(Postbacks):
           }}
           form.submit = () => post(); form.onsubmit = (event) => {{ event.preventDefault(); post(event.submitter); }};
         </script>"""
+
+
+class Annex(JsonPages):
+    """For all but its first shelves, its script adds a value without which nothing is found."""
+
+    script = """async function load(page) {
+      const more = form.shelf.selectedIndex > 7 ? { annex: 1 } : {};
+      draw(await (await fetch(api(page, more))).json(), page); }"""
+
+    def __init__(self):
+        super().__init__(3 * 18)
+
+    def form(self, request):
+        shelves = "".join(f"<option>Shelf {letter}</option>" for letter in "ABCDEFGHIJKLMNOPQR")
+        return f"""<form><label>Shelf <select name="shelf" required>
+            <option value="">Please select</option>{shelves}</select></label>
+            <button>Search</button></form>"""
+
+    def matching(self, values):
+        shelf = ord(values["shelf"][-1]) - ord("A")
+        return self.parts[3 * shelf :][:3] if (shelf >= 7) == ("annex" in values) else []

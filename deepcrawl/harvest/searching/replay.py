@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from deepcrawl.errors import FetchError
+from deepcrawl.harvest.searching.audits import Audits
 from deepcrawl.harvest.searching.backend import Backend
 from deepcrawl.harvest.searching.browser_results import BrowserResults
 from deepcrawl.harvest.searching.http_results import HttpResults
@@ -35,6 +36,7 @@ class Replay:
         self.lanes: Lanes | None = None
         self.documents = False  # the answers are whole pages, not payloads
         self.rendered = False  # the answers need their scripts, but their addresses can be made
+        self.refuted = False  # a request that was taken for right gave other rows than the browser
         self._recipe = recipe
         self._backend = backend
         self._visit = visit
@@ -43,10 +45,15 @@ class Replay:
         self._trials = _TRIALS
         self._proofs = _FAILED_PROOFS
         self._strikes = 0
+        self._audits: Audits | None = None  # only for rules that this run learned from a script
 
     @property
     def abandoned(self) -> bool:
-        return self._strikes >= _STRIKES or (self._template is None and not self._trials)
+        unlearned = self._template is None and not self._trials
+        return unlearned or self.refuted or self._strikes >= _STRIKES
+
+    def audit_is_due(self, first: Results) -> bool:
+        return self._audits is not None and self._audits.is_due(first)
 
     def as_json(self) -> Any:
         """None unless whole pages come over HTTP, in sessions that need no browser."""
@@ -117,6 +124,7 @@ class Replay:
                 self.documents, self._from_blank = is_document, not searched
                 await self._establish(shown, blank, message)
         elif is_document == self.documents and self._template.serves(message):
+            await self._audit(shown, message)
             self._drop_false_tokens(self._template, message, blank)
             await self._prove(self._template, shown, message)
             self._template.learn(values, message)
@@ -178,8 +186,16 @@ class Replay:
                 break
         self.rendered = not self.lanes and self.documents and message.method == "GET"
         if self.lanes or (self.rendered and not opening.tokens):
+            self._audits = Audits() if blank.scripted and self.lanes else None
             self._template = template
             self._template.ignored |= {token.address for token in opening.tokens}
+
+    async def _audit(self, shown: BrowserResults, message: Message) -> None:
+        predicted = self.predict(shown.walk.query.values)
+        if predicted and self.lanes and shown.listing.rows and predicted.differences(message):
+            # If the browser's own request fails too, the rows have changed and not the rules.
+            right = await self._matches(shown, predicted, self.lanes)
+            self.refuted |= not right and await self._matches(shown, message, self.lanes)
 
     def _drop_false_tokens(self, template: Template, message: Message, blank: Blank) -> None:
         lanes = self.lanes

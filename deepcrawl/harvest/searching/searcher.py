@@ -87,6 +87,11 @@ class Searcher:
         """How many pages of one query may be in flight."""
         return self._per_host if self._per_host > 1 else 0
 
+    @property
+    def misled(self) -> bool:
+        """Whether some queries may have been sent otherwise than the browser would send them."""
+        return self._replay.refuted
+
     def keep_to_browser(self) -> None:
         """From now on, every walk shows its pages in the browser."""
         self._least_caution = Caution.BROWSER_ONLY
@@ -177,6 +182,9 @@ class Searcher:
                             first = await self._in_browser(walk, caution, stack)
                 if first is None and (message := self._replay.predict(walk.query.values)):
                     first = await self._replayed(walk, message, stack)
+                    if self._replay.audit_is_due(first):
+                        await stack.aclose()  # the audit may need its session
+                        first = None
             first = first or await self._in_browser(walk, caution, stack)
             if first.listing.answer in (Answer.BLOCKED, Answer.LOGIN):
                 raise BlockedError(lost_page(first.listing))
