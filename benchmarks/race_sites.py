@@ -29,6 +29,33 @@ async function load(page) {{
 }}
 form.onsubmit = (event) => {{ event.preventDefault(); load(1); }};
 </script>"""
+_MORE = f"""<table hidden><thead><tr>{_HEADS}</thead><tbody></tbody></table>
+<button id="more" hidden>Load more</button><script>
+const form = document.forms[0], table = document.querySelector("table");
+let page;
+async function load() {{
+  const query = new URLSearchParams({{ ...Object.fromEntries(new FormData(form)), page: ++page }});
+  const answer = await (await fetch("/api?" + query)).json();
+  table.tBodies[0].insertAdjacentHTML("beforeend", answer.html);
+  table.hidden = false;
+  more.hidden = !answer.has_more;
+}}
+more.onclick = load;
+form.onsubmit = (event) => {{
+  event.preventDefault(); page = 0; table.tBodies[0].innerHTML = ""; load();
+}};
+</script>"""
+_MENUS = "".join(
+    f'<ul class="menu menu-{town.lower()}">'
+    + "".join(
+        f'\n <li class="menu-item"><a class="menu-link" href="/{town}/{name}/{trade}">'
+        f"<span>{trade}s of {name} Road</span></a></li>"
+        for name in _NAMES[:7]
+        for trade in _TRADES
+    )
+    + f"</ul><script>window.{town} = {list(range(300))}</script>"
+    for town in _TOWNS
+)
 
 
 @cache
@@ -74,7 +101,6 @@ class Plain:
         total, rows, more = self.paged(request, 50)
         if not rows:
             return _page("<p>No licences found.</p>")
-        body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
         links = [({"page": request.number("page", 1) + 1}, "Next")] * more
         if self.largest:
             links.append(({"page": 1, "per_page": self.largest}, f"{self.largest} per page"))
@@ -82,8 +108,14 @@ class Plain:
             f'<a href="/search?{urlencode(request.values | change)}">{text}</a>'
             for change, text in links
         )
-        table = f"<table><thead><tr>{_HEADS}</tr></thead><tbody>{body}</tbody></table>"
-        return _page(f'<p id="total">{total} results</p>{table}<nav>{pager}</nav>')
+        return self.framed(f'<p id="total">{total} results</p>{self.list(rows)}<nav>{pager}</nav>')
+
+    def list(self, rows):
+        body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+        return f"<table><thead><tr>{_HEADS}</tr></thead><tbody>{body}</tbody></table>"
+
+    def framed(self, content):
+        return _page(content)
 
     def paged(self, request, usual):
         found = self._matching(request.values.get("name", ""), request.values.get("trade", ""))
@@ -93,6 +125,39 @@ class Plain:
 
     def _matching(self, name, trade):
         return [r for r in self.rows if name.lower() in r[1].lower() and trade in ("", r[2])]
+
+
+class Cards(Plain):
+    """As a content system would draw it: cards with labels, amid 60 kB of menus and script."""
+
+    def list(self, rows):
+        return f'<div class="results">{"".join(map(_card, rows))}</div>'
+
+    def framed(self, content):
+        return _page(f"<header>{_MENUS}</header><main>{content}</main><footer>{_MENUS}</footer>")
+
+
+def _card(row):
+    licence, name, *_ = row
+    facts = "".join(
+        f'\n  <div class="fact {column}"><dt>{column.title()}</dt> <dd>{cell}</dd></div>'
+        for column, cell in zip(COLUMNS, row, strict=True)
+        if column != "name"
+    )
+    title = f'<h2 class="name"><a href="/licences/{licence}">{name}</a></h2>'
+    return f'\n<article class="card">\n {title}\n <dl>{facts}\n </dl>\n</article>'
+
+
+class Fragments(Plain):
+    """A button adds 50 rows to a table, from pieces of HTML."""
+
+    def home(self):
+        return _page(_FORM + _MORE)
+
+    def search(self, request):
+        _, rows, more = self.paged(request, 50)
+        body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+        return Response.json({"html": body, "has_more": more})
 
 
 class Scripted(Plain):

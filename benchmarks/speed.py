@@ -6,7 +6,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from race import crawlee_peer, deepcrawl, main, run, scrapy_peer
-from race_sites import Plain, Scripted
+from race_sites import Cards, Plain, Scripted
 
 from deepcrawl.demo.server import serving
 
@@ -33,6 +33,14 @@ def plain(scale):
         report(work, run(deepcrawl("-a", f"url={url}"), site.rows), peers, 2)
         with_pipeline = run(deepcrawl("-a", f"url={url}", *OWN_PIPELINE), site.rows)
         report(f"{work}, a user's pipeline", with_pipeline, peers, 1)
+
+
+def cards(scale):
+    site = Cards(int(50_000 * scale))
+    with serving(site) as url:
+        peers = {"Scrapy": run(scrapy_peer(url, "with_cards"), site.rows)}
+        ours = run(deepcrawl("-a", f"url={url}"), site.rows)
+        report(f"cards on heavy pages, {len(site.rows):,} rows", ours, peers, 2)
 
 
 def latency(scale):
@@ -100,7 +108,7 @@ def first_record(_):
     print(f"first record: {cold:.1f} s cold (goal 4), {stored:.1f} s with a recipe (goal 1.5)")
 
 
-RACES = (plain, latency, scripted, memory, browser_memory, many_sites, first_record)
+RACES = (plain, cards, latency, scripted, memory, browser_memory, many_sites, first_record)
 
 if __name__ == "__main__":
     main(__doc__, RACES)

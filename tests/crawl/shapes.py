@@ -390,3 +390,20 @@ class OptionsLikeTokens(Required):
 
     def matching(self, values):
         return super().matching(values | {"kind": values["kind"].removeprefix("K-2027-")})
+
+
+class Furnished(Catalogue):
+    """Long pages of much the same, and one in the middle with a column more."""
+
+    def __init__(self):
+        super().__init__(195)
+
+    def results(self, request, paged):
+        menu = "".join(f'<li><a href="#{n}">Aisle {n}</a></li>' for n in range(300))
+        return f"<header><ul>{menu}</ul></header>{super().results(request, paged)}"
+
+    def listing(self, rows):
+        if all(row["sku"] != "P-1150" for row in rows):
+            return table(rows)
+        stocked = table([row | {"stock": "In stock"} for row in rows])
+        return stocked.replace("<th>Price</th>", "<th>Price</th><th>Stock</th>")

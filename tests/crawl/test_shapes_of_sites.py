@@ -11,6 +11,7 @@ from tests.crawl.shapes import (
     FirstToTheRecord,
     Flaky,
     FormOnEveryPage,
+    Furnished,
     HiddenYear,
     Honeypot,
     LargerPages,
@@ -43,7 +44,7 @@ SITES = (
     *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
     *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),
     *(OneScriptTwoModules, HiddenYear, PurchaseOrders, LinksWithTheWayBack, EmptyPageInTheMiddle),
-    *(StateTabs, TwoViews),
+    *(StateTabs, TwoViews, Furnished),
 )
 
 
@@ -109,3 +110,8 @@ def test_a_record_has_the_documented_shape(visited):
     assert record["_typed"]["price"]["amount"] == part["price"][1:]
     assert list(source) == ["url", "form", "query", "page", "at"]
     assert (source["query"], source["page"]) == ({"Kind": part["kind"]}, 1)
+
+
+def test_a_column_that_only_a_late_page_has_is_kept(visited):
+    records = visited[Furnished].crawl.records
+    assert sum(record.get("stock") == "In stock" for record in records) == 10

@@ -115,7 +115,7 @@ class Backend:
         check_status(exchange.status, exchange.url)
         if exchange.status >= 400:
             decoded = Decoded(failure(exchange.status, Listing(Answer.UNREADABLE)))
-        elif walk.pages and not self.decoder.count(exchange.text) and walk.may_be_over:
+        elif walk.pages and walk.may_be_over and not self.decoder.count(exchange.text):
             decoded = Decoded(Listing(Answer.NONE))
         else:
             decoded = await self._decode(walk, exchange.text)
@@ -132,7 +132,7 @@ class Backend:
         listing = results.listing
         for call in reversed(calls):
             decoder = JsonRows.find(call.text, listing, self._language) or Fragments.find(
-                call.text, results.page.document, self._reading.try_out
+                call.text, results.page.document, self._reading.read_fragment
             )
             if decoder is None or not (count := decoder.count(call.text)):
                 continue

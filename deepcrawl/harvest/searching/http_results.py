@@ -27,13 +27,10 @@ class HttpResults(Results):
     def __init__(self, walk: Walk, page: HttpPage, listing: Listing | None = None) -> None:
         super().__init__(walk, page.url, listing or walk.reading.read(page, walk.terms))
         self.page = page
-        self._came_by: Step | None = None  # set unless the list may end here
 
     @cached_property
     def step(self) -> Step | None:
-        if not self.is_list:
-            return None
-        return self.walk.reading.next_step(self.page.document, self._came_by)
+        return self.walk.reading.next_step(self.page.document) if self.is_list else None
 
     @property
     def has_next(self) -> bool:
@@ -62,9 +59,7 @@ class HttpResults(Results):
                     Sent("GET", u, {"referer": self.url}) for u in chain([url, second], urls)
                 )
                 self.walk.fetch_ahead(self.page.visit, requests)
-        following = await self._click(self.step)
-        if self.walk.goes_on_after(following.listing):
-            following._came_by = self.step
+        following = await self._click(self.step, onward=True)
         if url and following.listing.answer is Answer.NONE and not self.walk.may_be_over:
             following = await self._past_gap(self.step)
         if following.listing.rows:
@@ -101,12 +96,27 @@ class HttpResults(Results):
             results = await results._click(onward)
         return results
 
-    async def _click(self, step: Step) -> HttpResults:
+    async def _click(self, step: Step, *, onward: bool = False) -> HttpResults:
         for _ in range(TRIES_ON_ERROR):
             page = await self.page.try_act(Click(step.xpath, step.url))
             if page is None:
                 raise DivergedError("the next step takes a script", needs_browser=True)
-            results = HttpResults(self.walk, page)
+            results = self._next_page(page, step) if onward else HttpResults(self.walk, page)
             if not is_passing_error(results.listing, page.status):
                 break
+        return results
+
+    def _next_page(self, page: HttpPage, came_by: Step) -> HttpResults:
+        """One in the middle of a list is read by short cuts; any other with full care."""
+        walk, skimmer = self.walk, self.walk.skimmer if came_by.url else None
+        skimmed = skimmer.read(page, walk.terms, came_by) if skimmer else None
+        if skimmed and walk.goes_on_after(skimmed[0]):
+            results = HttpResults(walk, page, skimmed[0])
+            results.step = skimmed[1]
+            return results
+        results = HttpResults(walk, page)
+        if results.is_list and walk.goes_on_after(results.listing):
+            results.step = walk.reading.next_step(page.document, came_by)
+            if skimmer and results.next_url:
+                skimmer.study(page, self.page, walk.terms, (results.listing, results.step))
         return results

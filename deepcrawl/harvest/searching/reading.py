@@ -38,6 +38,7 @@ class Reading:
         """`template` is an earlier run's. Unless it is `firm`, a redesign discards it."""
         self.obeying = Obeying(pins or Pins(), overrides or Overrides())
         self._profile = profile
+        self._spare: ResultReader | None = None
         self._links = RecordLinks()
         self._shortcuts = Shortcuts()
         if template and template.get("selector") != self.obeying.pins.records:
@@ -59,6 +60,7 @@ class Reading:
         return self.read_document(page.document, terms)
 
     def read_document(self, document: Document, terms: Sequence[str]) -> Listing:
+        self._spare = None
         if own := self._as_own_page(document, terms):
             return own
         if self._inherited and (rows := self._scratch().read(document, terms).rows):
@@ -95,6 +97,11 @@ class Reading:
 
     def try_out(self, document: Document) -> Listing:
         return self.obeying.overridden(self._scratch().read(document), document)
+
+    def read_fragment(self, document: Document) -> Listing:
+        """As `try_out`, but with one copy of the reader until the form's own reads a page."""
+        self._spare = self._spare or self._scratch()
+        return self.obeying.overridden(self._spare.read(document), document)
 
     def _as_own_page(self, document: Document, terms: Sequence[str]) -> Listing | None:
         if not self._shortcuts.may_be_record(document.url):

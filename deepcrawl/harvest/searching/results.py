@@ -10,6 +10,7 @@ from typing import Any
 
 from deepcrawl.errors import FetchError
 from deepcrawl.harvest.searching.reading import Reading, mark
+from deepcrawl.harvest.searching.skimming import Skimmer
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.probing.model import Ending, Query
 from deepcrawl.results.model import Answer, Listing
@@ -46,6 +47,7 @@ class Walk:
     reading: Reading
     ahead: int  # how many requests may be sent before they are needed
     allowance: int = sys.maxsize  # of requests, by the budget
+    skimmer: Skimmer | None = None
     trial: bool = False  # it is only compared with the browser's
     doubted: Answer | None = None  # what a replayed request said, for the browser to confirm
     last: int = 0  # the rows of the last page

@@ -23,6 +23,7 @@ from deepcrawl.harvest.searching.results import (
     Walk,
     lost_page,
 )
+from deepcrawl.harvest.searching.skimming import Skimmer
 from deepcrawl.navigation.actions import Load
 from deepcrawl.navigation.kleene import KleeneStar
 from deepcrawl.navigation.site import Site
@@ -64,6 +65,7 @@ class Searcher:
         self._jars = (f"{recipe.id} browser {number}" for number in count())
         self._learning = asyncio.Lock()
         self._ends = Ends(self.backend)
+        self._skimmer = Skimmer(reading)
         self._larger_pages_work = True
         self._opens_with_payload = False
         self._cap: int | None = None
@@ -103,7 +105,7 @@ class Searcher:
 
     async def pages(self, walk: Walk) -> AsyncGenerator[Results]:
         """Each page once, however often the walk has to start again."""
-        caution, walk.cap = self._least_caution, self._cap
+        caution, walk.cap, walk.skimmer = self._least_caution, self._cap, self._skimmer
         while True:
             before = len(walk.delivered)
             walk.restart()
