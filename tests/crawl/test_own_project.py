@@ -50,6 +50,28 @@ def test_the_addon_with_the_http_cache(project):
     assert len(asked(requests, "/search")) < uncached / 2
 
 
+OWN_SPIDER = """
+import scrapy
+
+class Own(scrapy.Spider):
+    name = "own"
+
+    async def start(self):
+        yield {name: repr(value) for name, value in self.settings.copy_to_dict().items()}
+"""
+
+
+def test_the_addon_leaves_the_projects_own_spiders_as_they_were(project):
+    (project / "mine/spiders/own.py").write_text(OWN_SPIDER)
+    settings = []
+    for flags in ((), ("-s", 'ADDONS={"deepcrawl.Addon": null}')):
+        scrapy(project, "crawl", "own", "-O", "own.jsonl", *flags)
+        settings += read_lines(project / "own.jsonl")
+    added, plain = settings
+    assert added.keys() == plain.keys()
+    assert {name for name in added if added[name] != plain[name]} == {"ADDONS", "SPIDER_MODULES"}
+
+
 def test_the_schema_middleware(project):
     with logged(Catalogue()) as (url, _):
         scrapy(project, "crawl", "labels", "-a", f"url={url}", "-O", "labels.jsonl")
