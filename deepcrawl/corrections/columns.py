@@ -1,9 +1,9 @@
 """A recipe's names and types of columns. The store keeps the learned names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
-from deepcrawl.results.model import Row
+from deepcrawl.results.model import Row, unused
 from deepcrawl.results.values.readings import as_kind
 from deepcrawl.results.values.typer import Typer
 
@@ -18,12 +18,22 @@ def renamed(record: dict[str, Any], pins: Columns) -> dict[str, Any]:
     names = {own: pin.name for own, pin in pins.items() if pin.name}
     if not names:
         return record
-    for taken in set(names.values()) - names.keys():
-        names[taken] = f"{taken}_2"
+    old = record.get("_change", {}).get("old") or {}
+    _make_room(names, record.keys() | old.keys())
     result = {names.get(name, name): value for name, value in record.items()}
-    if old := record.get("_change", {}).get("old"):
-        result["_change"] = record["_change"] | {"old": renamed(old, pins)}
+    if old:
+        old = {names.get(name, name): value for name, value in old.items()}
+        result["_change"] = record["_change"] | {"old": old}
     return result
+
+
+def _make_room(names: dict[str, str], columns: Set[str]) -> None:
+    """Later numbers move up, so that a column keeps its number when the form gains one."""
+    for stem in list(names.values()):
+        displaced = stem
+        while displaced in columns and displaced not in names:
+            names[displaced] = unused(stem, set(names.values()))
+            displaced = names[displaced]
 
 
 def typer_for(language: str, pins: Columns | None) -> Typer:

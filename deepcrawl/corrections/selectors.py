@@ -1,6 +1,7 @@
 """A recipe's selectors: XPath if they start with / or (, and else CSS."""
 
 from functools import lru_cache
+from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
@@ -42,5 +43,12 @@ def select(selector: str, document: Document) -> list[Element]:
     """An attribute or a text stands for its element."""
     found = compiled(selector)(document.root)
     nodes = found if isinstance(found, list) else []
-    elements = (n if isinstance(n, Element) else getattr(n, "getparent", bool)() for n in nodes)
-    return list(dict.fromkeys(e for e in elements if isinstance(e, Element)))
+    return list(dict.fromkeys(e for e in map(_holder, nodes) if e is not None))
+
+
+def _holder(node: Any) -> Element | None:
+    if isinstance(node, Element):
+        return node
+    owner: Element | None = node.getparent() if hasattr(node, "getparent") else None
+    # lxml gives a text that follows an element to that element, not to their parent.
+    return owner.getparent() if owner is not None and node.is_tail else owner

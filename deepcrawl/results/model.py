@@ -1,5 +1,6 @@
 """What a result page says, as plain data."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -52,3 +53,12 @@ class Step:
     text: str
     href: str | None = None  # the attribute as written
     url: str | None = None  # absolute, when following it is all that a click does
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """A column's name, with a number from 2 on if it is taken."""
+    number, free = 1, name
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    return free

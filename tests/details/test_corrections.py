@@ -6,9 +6,12 @@ import subprocess
 
 import pytest
 
-from deepcrawl.corrections.pins import load_pins
+from deepcrawl.corrections.columns import renamed
+from deepcrawl.corrections.pins import ColumnPin, load_pins
+from deepcrawl.corrections.selectors import select
 from deepcrawl.demo.sample import Paged
 from deepcrawl.errors import InputError
+from deepcrawl.results.document import parse
 from tests.catalogue import Catalogue, table_rows
 from tests.crawling import BIN, crawl, logged, read_lines
 from tests.details.sites import Linked
@@ -187,3 +190,22 @@ def test_each_row_of_the_users_list_leaves_a_trace(tmp_path):
     assert re.findall(r"\w+", traces["C4"]["_ids"]) == red
     assert (traces["C4"]["_total"], traces["C4"]["_query_name"]) == (str(len(red)), "red")
     assert traces["C1"]["_source_at"]
+
+
+def test_a_displaced_column_overwrites_no_other():
+    record = {"text": "a", "price": "b", "price_2": "c", "_change": {"old": {"price_2": "d"}}}
+    assert renamed(record, {"text": ColumnPin(name="price")}) == {
+        "price": "a",
+        "price_2": "b",
+        "price_3": "c",
+        "_change": {"old": {"price_3": "d"}},
+    }
+    pins = {"x": ColumnPin(name="price"), "y": ColumnPin(name="price_2")}
+    expected = {"price": "a", "price_2": "b", "price_3": "c"}
+    assert renamed({"x": "a", "y": "b", "price": "c"}, pins) == expected
+
+
+def test_a_selected_text_stands_for_the_element_that_holds_it():
+    document = parse("<p><b>Found</b> 312 parts</p>", "https://a.example/")
+    assert [element.tag for element in select("//p/text()", document)] == ["p"]
+    assert [element.tag for element in select("//b/text()", document)] == ["b"]

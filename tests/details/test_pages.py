@@ -147,3 +147,8 @@ def test_a_sites_file_name_is_one_plain_name(given_name):
     assert name.endswith(".pdf")
     assert not set(name) & set("/\\:\0\n")
     assert name[0] not in ".-" and len(name.encode()) < 200
+
+
+def test_a_numbered_name_that_is_taken_shifts_no_cell():
+    html = "<table><tr><th>Column 2<th><th>Role<tr><td>Ada<td>x<td>Heir<tr><td>Bo<td>y<td>Clerk"
+    assert fields(html)["table"][0] == {"column_2": "Ada", "column_2_2": "x", "role": "Heir"}

@@ -9,7 +9,7 @@ from typing import Any
 from deepcrawl.details.dossiers.grids import Grid, name_of
 from deepcrawl.details.dossiers.sheet import Pair, Sheet
 from deepcrawl.lexicon import fold, phrases
-from deepcrawl.results.model import Row
+from deepcrawl.results.model import Row, unused
 
 _COUNT = re.compile(r"\s*[(\[]?\d+[)\]]?$")
 _CONTROL_PREFIX = re.compile(r"^(?:gv|dg|grd|grid|tbl|table|rg|lv)(?: |$)")
@@ -78,12 +78,8 @@ class Dossier:
             self.fields[self._free(f"{name}_url")] = pair.url
 
     def _free(self, wanted: str) -> str:
-        name = stem = f"detail_{wanted}" if wanted in self._row else wanted
-        number = 1
-        while name in self.fields or name in self._row:
-            number += 1
-            name = f"{stem}_{number}"
-        return name
+        name = f"detail_{wanted}" if wanted in self._row else wanted
+        return unused(name, self.fields.keys() | self._row.keys())
 
     def _title(self, *candidates: str) -> str:
         """The first that is a name, and not the record's own data."""

@@ -10,7 +10,7 @@ from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.results.cutting.naming import snake_case
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.finding.rows import rows_under
-from deepcrawl.results.model import Row
+from deepcrawl.results.model import Row, unused
 from deepcrawl.results.tables import Header, cells_of, header_of
 from deepcrawl.results.text import shown
 
@@ -95,7 +95,8 @@ def _names(heads: tuple[str, ...]) -> list[tuple[str, bool]]:
     names: dict[str, bool] = {}
     for place, head in enumerate(heads, 1):
         name = "" if head[:1] == "#" and head[1:].isdecimal() else name_of(head)
-        names[f"{name or 'column'}_{place}" if not name or name in names else name] = not name
+        wanted = f"{name or 'column'}_{place}" if not name or name in names else name
+        names[unused(wanted, names)] = not name
     return list(names.items())
 
 

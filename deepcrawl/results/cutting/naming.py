@@ -18,7 +18,7 @@ from deepcrawl.results.cutting.parts import CELL, FIELD, TEXT, Part
 from deepcrawl.results.cutting.slots import Place, Slot
 from deepcrawl.results.cutting.volatility import is_volatile
 from deepcrawl.results.document import Element
-from deepcrawl.results.model import Column, Row
+from deepcrawl.results.model import Column, Row, unused
 from deepcrawl.results.text import HEADINGS, collapse, hint_set
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Namer:
             if not labelled:  # a heading has the first claim to its own name
                 taken |= {n for n, held in headed if not held.isdisjoint(column.by_row)}
             taken |= {name for name, held in filled.items() if not held.isdisjoint(column.by_row)}
-            name = self._earlier_name(column, used) or _unused(wanted, taken)
+            name = self._earlier_name(column, used) or unused(wanted, taken)
             slot.columns[role] = name
             filled.setdefault(name, set()).update(column.by_row)
             used.add(name)
@@ -133,14 +133,6 @@ class Namer:
     @cached_property
     def _linked_data(self) -> dict[str, str]:
         return dict(_linked_data(self.root))
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    number, free = 1, name
-    while free in taken:
-        number += 1
-        free = f"{name}_{number}"
-    return free
 
 
 def snake_case(text: str) -> str:
