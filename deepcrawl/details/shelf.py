@@ -18,7 +18,7 @@ from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.store.details import StoredFiles
 
 _HTML = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*"
+    rb"(?:\xef\xbb\xbf)?\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*"
     rb"<(?:!doctype html|html|head|body|script|meta|title|div|h1|p)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
@@ -66,8 +66,9 @@ class Shelf:
             return None
         digest = sha256(body).hexdigest()
         name = safe_name(given if named or header.get_filename() else offered.words, ending)
-        entry = {"path": f"{digest[:16]}/{name}", "url": url, "size": len(body), "sha256": digest}
-        self._write(path := self._folder / f"{digest[:16]}/{name}", body)
+        relative = f"{digest[:16]}/{name}"
+        entry = {"path": relative, "url": url, "size": len(body), "sha256": digest}
+        self._write(path := self._folder / relative, body)
         self._stored.add(origin, entry)
         return entry | {"path": str(path)}
 

@@ -225,16 +225,16 @@ class Tour:
             listed = {e for grid in lists for e in grid.iterfind(".//td/*") if _is_in_row(e, grid)}
             listed |= {link for grid in lists if grid.tag != "table" for link in grid.iter("a")}
             found = attachments([page.document.root], page.document, shelf.wanted, listed)
-            own = [a for a in found if self._is_of_record(a, sheet, page.document)]
+            tabs = set(sections.tabs(page.document, ()).values())
+            own = [a for a in found if a.element not in tabs and self._is_of_record(a, sheet)]
             await self.fetch(own, page, page.visit)
 
-    def _is_of_record(self, attachment: Attachment, sheet: Sheet, document: Document) -> bool:
+    def _is_of_record(self, attachment: Attachment, sheet: Sheet) -> bool:
         element = attachment.element
         assert element is not None
         if not sheet.unread.isdisjoint(element.iterancestors()):
             return False
-        of_site = attachment.url and sections.mark_of(element) in self.listed.site_controls
-        return not of_site and element not in sections.tabs(document, ()).values()
+        return not (attachment.url and sections.mark_of(element) in self.listed.site_controls)
 
     def _request_for(self, attachment: Attachment, page: Page | None, visit: Visit) -> Sent:
         if attachment.url:

@@ -1,18 +1,26 @@
 """Reading a record's page, and choosing the control that leads there. No server is needed."""
 
+import asyncio
+import time
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
+from scrapy.http import Response
 
 from deepcrawl.details.dossiers import sections
-from deepcrawl.details.dossiers.attachments import attachments
+from deepcrawl.details.dossiers.attachments import Attachment, attachments
 from deepcrawl.details.dossiers.changes import steady_part
 from deepcrawl.details.dossiers.dossier import Dossier
 from deepcrawl.details.dossiers.openers import WHOLE_ROW, openers
 from deepcrawl.details.dossiers.ownership import Echoes, Rivals, Whose, words
 from deepcrawl.details.dossiers.sheet import read_sheet
-from deepcrawl.details.shelf import safe_name
+from deepcrawl.details.listed import Listed
+from deepcrawl.details.shelf import Shelf, safe_name
+from deepcrawl.details.tour import Equipment, Tour
 from deepcrawl.results.document import parse
+from deepcrawl.results.model import Answer, Column, Listing
 from deepcrawl.results.record import Record
 
 URL = "https://a.example/case/7"
@@ -152,3 +160,22 @@ def test_a_sites_file_name_is_one_plain_name(given_name):
 def test_a_numbered_name_that_is_taken_shifts_no_cell():
     html = "<table><tr><th>Column 2<th><th>Role<tr><td>Ada<td>x<td>Heir<tr><td>Bo<td>y<td>Clerk"
     assert fields(html)["table"][0] == {"column_2": "Ada", "column_2_2": "x", "role": "Heir"}
+
+
+def test_a_document_that_opens_with_many_comments_is_shelved_at_once(tmp_path):
+    body = b'<?xml version="1.0"?>' + b"<!-- licence -->\n" * 26 + b"<filing/>"
+    shelf, started = Shelf(tmp_path, {"xml"}, Mock()), time.process_time()
+    assert shelf.put("origin", Attachment(None, URL, "", "xml"), Response(URL, body=body))
+    assert time.process_time() - started < 1
+
+
+def test_a_long_list_of_documents_takes_no_longer_for_each():
+    links = "".join(f'<li><a href="/d/{n}.pdf">Filing {n}</a>' for n in range(600))
+    document = parse(f"<p>Case: CV-101</p><p>Status: Open</p><ul>{links}</ul>", URL)
+    listing = Listing(Answer.ROWS, [{"case": "CV-101"}], (Column("case"),))
+    shelf = Mock(wanted={"pdf"}, find=lambda origin: {"path": origin})
+    listed = Listed(listing, URL, None, Mock(), Echoes())
+    tour, started = Tour(Equipment(Mock(), None, shelf), listed, 0, "id", True), time.process_time()
+    asyncio.run(tour.read(Mock(document=document, url=URL, status=200)))
+    assert len(tour.files) == 600
+    assert time.process_time() - started < 2
