@@ -170,12 +170,27 @@ def test_a_document_that_opens_with_many_comments_is_shelved_at_once(tmp_path):
 
 
 def test_a_long_list_of_documents_takes_no_longer_for_each():
-    links = "".join(f'<li><a href="/d/{n}.pdf">Filing {n}</a>' for n in range(600))
+    links = "".join(f'<li><a href="/d/{n}.pdf">Filing {n}</a>' for n in range(1500))
     document = parse(f"<p>Case: CV-101</p><p>Status: Open</p><ul>{links}</ul>", URL)
     listing = Listing(Answer.ROWS, [{"case": "CV-101"}], (Column("case"),))
     shelf = Mock(wanted={"pdf"}, find=lambda origin: {"path": origin})
     listed = Listed(listing, URL, None, Mock(), Echoes())
     tour, started = Tour(Equipment(Mock(), None, shelf), listed, 0, "id", True), time.process_time()
     asyncio.run(tour.read(Mock(document=document, url=URL, status=200)))
-    assert len(tour.files) == 600
-    assert time.process_time() - started < 2
+    assert len(tour.files) == 1500
+    assert time.process_time() - started < 4
+
+
+def test_a_later_tabs_list_keeps_values_that_an_earlier_tab_showed():
+    head = "<h1>Ada v. Bo</h1><p>Status: Open</p><p>Court: North</p>"
+    states = {"1 May": "Open", "2 May": "Shut", "3 May": "Open"}
+    hearings = "".join(f"<p>Date: {day}<br>Status: {state}</p>" for day, state in states.items())
+    dossier = Dossier({})
+    for html in (head, *[f"{head}<h2>Hearings</h2>{hearings}"] * 2):
+        dossier.add(read_sheet(parse(html, URL)))
+    assert dossier.fields == {
+        "heading": "Ada v. Bo",
+        "status": "Open",
+        "court": "North",
+        "hearings": [{"date": day, "status": state} for day, state in states.items()],
+    }

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any
 
 from deepcrawl.details.dossiers.grids import Grid, name_of
@@ -28,14 +28,15 @@ class Dossier:
         heading = next(filter(None, sheet.headings), "")
         if heading and not self._seen and heading not in self._row.values():
             self._put(Pair("", "heading", heading), tab)
-        pairs = [pair for pair in sheet.pairs if pair[1:3] not in self._seen]
-        self._seen.update(pair[1:3] for pair in sheet.pairs)
+        sections = groupby(sheet.pairs, lambda pair: pair.section)
+        pairs = [pair for _, group in sections for pair in self._fresh(list(group))]
+        self._seen.update(map(_fact, sheet.pairs))
         for section, group in groupby(pairs, lambda pair: pair.section):
             self._add_pairs(self._title(section, tab), list(group))
         for section, texts in groupby(sheet.prose, lambda entry: entry[0]):
             pair = Pair("", self._title(section) or "text", " ".join(text for _, text in texts))
-            if pair[1:3] not in self._seen:
-                self._seen.add(pair[1:3])
+            if _fact(pair) not in self._seen:
+                self._seen.add(_fact(pair))
                 self._put(pair, tab)
         for grid in sheet.grids:
             known = self._lists.setdefault(grid.heads, [])
@@ -50,13 +51,16 @@ class Dossier:
         name = next(name for name, rows in self._lists[first.heads] if rows == first.rows)
         self.fields[name] += later.rows
 
+    def _fresh(self, pairs: list[Pair]) -> list[Pair]:
+        """Of one section. A new list is taken whole, even where a cell repeats an earlier tab."""
+        is_new = [_fact(pair) not in self._seen for pair in pairs]
+        start, end = _list_among(pairs)
+        if any(is_new[start:end]) and _are_regular(pairs[start:end]):
+            is_new[start:end] = [True] * (end - start)
+        return list(compress(pairs, is_new))
+
     def _add_pairs(self, title: str, pairs: list[Pair]) -> None:
-        """Labels that come round again head the columns of a list."""
-        counts = (
-            Counter(pair.label for pair in pairs) if len({p[1] for p in pairs}) < len(pairs) else {}
-        )
-        repeated = [at for at, pair in enumerate(pairs) if counts.get(pair.label, 0) > 1]
-        start, end = (repeated[0], repeated[-1] + 1) if len(repeated) > 3 else (0, 0)
+        start, end = _list_among(pairs)
         for pair in (*pairs[:start], *pairs[end:]):
             self._put(pair, title)
         if end:
@@ -92,6 +96,24 @@ class Dossier:
             elif found := phrases("details", "sections").found_in(text)[:1]:
                 return name_of(found[0])
         return ""
+
+
+def _fact(pair: Pair) -> tuple[str, str]:
+    return pair.label, pair.value
+
+
+def _list_among(pairs: list[Pair]) -> tuple[int, int]:
+    """Labels that come round again head the columns of a list. Gives its start and end."""
+    counts = Counter(pair.label for pair in pairs)
+    repeated = [at for at, pair in enumerate(pairs) if counts[pair.label] > 1]
+    return (repeated[0], repeated[-1] + 1) if len(repeated) > 3 else (0, 0)
+
+
+def _are_regular(pairs: list[Pair]) -> bool:
+    """Whether all entries have the same labels. If not, the page's head may have run into them."""
+    labels = [pair.label for pair in pairs]
+    first = list(dict.fromkeys(labels))
+    return labels == first * (len(labels) // len(first))
 
 
 def _entries(pairs: list[Pair]) -> Iterator[Row]:
