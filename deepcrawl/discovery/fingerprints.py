@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from deepcrawl.discovery.sightings import is_setting, path_of
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.schema.model import Control, Form
 from deepcrawl.submission.native import option_value
 
@@ -41,7 +41,7 @@ def _owner(control: Element) -> Element | None:
 
 def _values(control: Element) -> list[tuple[str, bool]]:
     """Each value that the control can send, and whether it is chosen. Tokens are left out."""
-    kind = (control.get("type") or "").lower()
+    kind = input_type(control)
     if control.tag == "select":
         return [(option_value(o), o.get("selected") is not None) for o in control.iter("option")]
     if kind in ("checkbox", "radio"):

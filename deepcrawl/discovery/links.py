@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote_plus, urldefrag, urlsplit
 
 from deepcrawl.lexicon import Phrases, phrases
 from deepcrawl.navigation.urls import without_secrets, without_tracking
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.paging.controls import caption
 
 MAX_DEPTH = 4
@@ -97,7 +97,7 @@ class Frontier:
         captions = Counter(
             text for text, _ in {(t, e.get("href")) for t, e in zip(texts, elements, strict=True)}
         )
-        hidden = {i.get("name") for i in document.root.iter("input") if i.get("type") == "hidden"}
+        hidden = {i.get("name") for i in document.root.iter("input") if input_type(i) == "hidden"}
         for element, text in zip(elements, texts, strict=True):
             framed = element.tag.endswith("frame")
             url = document.absolute(element.get("src" if framed else "href") or "")

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from deepcrawl.lexicon import phrases
 from deepcrawl.navigation.urls import looks_random, without_secrets
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.schema.model import Control, Form, Kind, Role
 
 _NO_INPUT = frozenset({"hidden", "submit", "button", "image", "reset"})
@@ -109,7 +109,7 @@ def signatures(document: Document, likely: bool) -> set[tuple[str, ...]]:
     """
     groups: dict[Element | None, list[str]] = {}
     for control in document.root.iter("input", "select", "textarea"):
-        if (control.get("type") or "").lower() not in _NO_INPUT:
+        if input_type(control) not in _NO_INPUT:
             form = next(control.iterancestors("form"), None)
             groups.setdefault(form, []).append(control.get("name") or control.get("id") or "")
     # A lone box often carries the name of the page that shows it, which chooses nothing.
@@ -120,10 +120,10 @@ def signatures(document: Document, likely: bool) -> set[tuple[str, ...]]:
 
 
 def _action(document: Document, form: Element | None, with_settings: bool) -> str:
-    if form is None or form.find(".//input[@type='password']") is not None:
+    if form is None or "password" in map(input_type, form.iter("input")):
         return ""
     action = document.absolute(form.get("action") or document.url)
-    inputs = (i for i in form.iter("input") if (i.get("type") or "").lower() == "hidden")
+    inputs = (i for i in form.iter("input") if input_type(i) == "hidden")
     hidden = ((i.get("name", ""), i.get("value", "")) for i in inputs)
     settings = _choosing(hidden, action, form.get("method", "")) if with_settings else ()
     return f"{path_of(action)} {settings}"

@@ -5,13 +5,13 @@ from itertools import islice
 
 from deepcrawl.lexicon import phrases
 from deepcrawl.navigation.actions import Action, Check, Click
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.paging.controls import caption
 from deepcrawl.results.text import shown, xpath_of
 from deepcrawl.schema.model import Control, Field
 
 _QUOTED = 400
-_TYPED = ".//select | .//textarea | .//input[not(@type) or contains('text search email', @type)]"
+_TYPED = ("text", "search", "email")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Terms:
 
 def terms_on(document: Document) -> Terms | None:
     for control in document.root.iter("button", "input", "a"):
-        if control.tag == "input" and control.get("type") not in ("submit", "button"):
+        if control.tag == "input" and input_type(control) not in ("submit", "button"):
             continue
         words = caption(control)
         accepts = len(words) < 60 and phrases("links", "accept").within(words)
@@ -38,9 +38,9 @@ def terms_on(document: Document) -> Terms | None:
             continue
         for block in islice(control.iterancestors(), 4):
             text = shown(block)
-            if block.xpath(_TYPED) or phrases("widgets", "consent").within(text[:600]):
+            if _asks_for_input(block) or phrases("widgets", "consent").within(text[:600]):
                 break
-            boxes = [box for box in block.iter("input") if box.get("type") == "checkbox"]
+            boxes = [box for box in block.iter("input") if input_type(box) == "checkbox"]
             ticks = boxes and phrases("links", "accept").within(text)
             if phrases("links", "terms").within(text) and (accepts or ticks):
                 actions: list[Action] = [Check(xpath_of(box)) for box in boxes]
@@ -56,6 +56,11 @@ def accepts_terms(field: Field) -> bool:
         and phrases("links", "accept").within(words)
         and phrases("links", "terms").within(words)
     )
+
+
+def _asks_for_input(block: Element) -> bool:
+    fields = block.iter("input", "select", "textarea")
+    return any(field.tag != "input" or input_type(field) in _TYPED for field in fields)
 
 
 def _fullest(block: Element) -> str:

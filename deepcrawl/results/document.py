@@ -34,6 +34,7 @@ _MOST_COMPLAINTS = 100  # after which libxml2 logs no more
 _PLAIN_PATH = re.compile(r"(?:/[^\s\\/.?#;][^\s\\/?#;]*)+/?(?:\?[^\s#]+)?")
 _PLAIN_URL = re.compile(rf"https?://[a-z0-9.-]+(?::\d+)?(?:/|{_PLAIN_PATH.pattern})")
 _PLAIN_NAME = re.compile(r"\w[\w.~%-]*(?:/\w[\w.~%-]*)*/?(?:\?[^\s#]+)?")
+_DEFAULT_TYPES = {"input": "text", "button": "submit"}
 _URL_NOISE = re.compile(r"[\t\r\n]")
 _LANGUAGE = etree.XPath(
     "/html/@lang | /html/@*[name()='xml:lang'] | /html/head/meta["
@@ -82,6 +83,12 @@ def _compiled(path: str) -> etree.XPath:
 def select(path: str, element: Element) -> list[Element]:
     """For an XPath that selects elements."""
     return cast("list[Element]", _compiled(path)(element))
+
+
+def input_type(element: Element) -> str:
+    """An input's or a button's type, as a browser reads it; "" for any other element."""
+    default = _DEFAULT_TYPES.get(element.tag, "")
+    return default and (element.get("type") or default).lower()
 
 
 def parse(html: str, url: str) -> Document:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from urllib.parse import unquote_plus, urlsplit
 
 from deepcrawl.lexicon import Phrases, fold, phrases, table
-from deepcrawl.results.document import Element
+from deepcrawl.results.document import Element, input_type
 from deepcrawl.results.paging.controls import caption
 
 _ACTING_ATTRIBUTES = (
@@ -142,13 +142,13 @@ def _name_writes(name: str) -> bool:
 def _posts_input(element: Element) -> bool:
     """A button sends its whole form: to an address that may write, with what is in its boxes."""
     form = next(element.iterancestors("form"), None)
-    if form is None or element.tag not in ("button", "input") or element.get("type") == "button":
+    if form is None or element.tag not in ("button", "input") or input_type(element) == "button":
         return False
     action = element.get("formaction") or form.get("action") or ""
     for box in form.iter("input", "textarea"):
         if box.tag == "textarea" and box.get("readonly") is None:
             return True
         named = _COMMAND_NAME.fullmatch(fold(box.get("name") or "")) or box.get("name") == "_method"
-        if named and box.get("type") == "hidden" and names_a_write(box.get("value") or ""):
+        if named and input_type(box) == "hidden" and names_a_write(box.get("value") or ""):
             return True
     return address_writes(action, frozenset(), titled=False)

@@ -5,7 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 
 from deepcrawl.lexicon import fold, table
-from deepcrawl.results.document import Element
+from deepcrawl.results.document import Element, input_type
 from deepcrawl.results.text import HEADINGS, collapse, hint_set, shown, shown_briefly, words_of
 
 COLONS = (":", "：")
@@ -81,7 +81,7 @@ def value_of(element: Element, search_fields: Container[str]) -> str | None:
     if not len(element) and element.tag not in ("input", "textarea"):
         return collapse(element.text or "")
     boxes = [
-        b for b in element.iter("input", "select", "textarea") if b.get("type") not in _NO_VALUE
+        b for b in element.iter("input", "select", "textarea") if input_type(b) not in _NO_VALUE
     ]
     if any(box.get("name") in search_fields for box in boxes):
         return None
@@ -99,7 +99,7 @@ def _held(box: Element) -> str:
         return collapse(box.text or "")
     if box.tag == "select":
         return ", ".join(shown(o) for o in box.iter("option") if o.get("selected") is not None)
-    if box.get("type") == "checkbox":
+    if input_type(box) == "checkbox":
         return "no" if box.get("checked") is None else "yes"
-    unchosen = box.get("type") == "radio" and box.get("checked") is None
+    unchosen = input_type(box) == "radio" and box.get("checked") is None
     return "" if unchosen else collapse(box.get("value") or "")

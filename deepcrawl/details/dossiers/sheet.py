@@ -16,7 +16,7 @@ from deepcrawl.details.dossiers.labelling import (
     wordy,
 )
 from deepcrawl.lexicon import phrases, table
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.text import (
     BLOCKS,
     HEADINGS,
@@ -134,7 +134,7 @@ class _Reader:
             closed = "tab-pane" in get("class", "") and "active" not in get("class", "")
             return not self._hidden_panels and (closed or seems_hidden(element))
         if element.tag == "input":
-            return get("type") == "hidden"
+            return input_type(element) == "hidden"
         return seems_hidden(element) or _names_furniture(get("class"), get("id"), get("role"))
 
     def _enter(self, element: Element, depth: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from deepcrawl.results.document import Element
+from deepcrawl.results.document import Element, input_type
 from deepcrawl.results.text import HEADINGS, SILENT, hint_set, hints, seems_hidden, stable_classes
 
 EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "wbr"})
@@ -96,7 +96,7 @@ def _close(node: Node) -> None:
     elif tag in HEADINGS:
         node.headings += node.size > 0
     elif tag in ("select", "textarea", "input"):
-        node.fields += element.get("type") not in ("hidden", "submit", "button", "image")
+        node.fields += input_type(element) not in ("hidden", "submit", "button", "image")
     if parent is None:
         return
     node.tail = _length(element.tail)

@@ -8,7 +8,7 @@ from math import log, log1p
 from statistics import fmean, median
 
 from deepcrawl.lexicon import fold, table
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.finding import outline
 from deepcrawl.results.finding.facts import SAMPLE, PageFacts, note_lines, page_facts, size_of
 from deepcrawl.results.finding.outline import Node
@@ -258,7 +258,7 @@ def _is_week(text: str) -> bool:
 
 
 def _is_search_box(box: Element) -> bool:
-    typed = box.get("type", "text") in ("search", "password", "text")
+    typed = input_type(box) in ("search", "password", "text")
     return typed and not box.get("value", "").isdigit()
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from deepcrawl.lexicon import phrases, table
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.model import Step
 from deepcrawl.results.text import hints, lines, shown, xpath_of
 
@@ -23,7 +23,7 @@ def hint_words(name: str) -> frozenset[str]:
 def is_control(element: Element) -> bool:
     tag = element.tag
     if tag == "input":
-        return (element.get("type") or "").lower() in _BUTTON_TYPES
+        return input_type(element) in _BUTTON_TYPES
     if tag == "a" and any(
         name == "href" or "click" in name or "data-" in name for name in element.attrib
     ):
@@ -98,7 +98,7 @@ def _is_wizard(form: Element, address: str) -> bool:
         return False
     if sum(len(text) for text, _ in islice(lines(form), 200)) > _LONGEST_WIZARD:
         return False
-    kinds = {box.get("type", "text").lower() for box in form.iter("input")}
+    kinds = set(map(input_type, form.iter("input")))
     last_segment = address.partition("?")[0].rstrip("/").rpartition("/")[2]
     typed = "text" in kinds or "radio" in kinds
     named = typed and phrases("paging", "wizards").within(last_segment)

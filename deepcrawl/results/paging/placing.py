@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.paging.controls import (
     hint_words,
     surroundings,
@@ -52,7 +52,7 @@ def is_bare(element: Element) -> bool:
             return False
         boxes = list(form.iter("input", "button", "select"))
         names = words_of(" ".join(box.get("name", "") for box in boxes[:200]))
-        asks = any(box.tag == "input" and box.get("type", "text") in _ASKING for box in boxes)
+        asks = any(input_type(box) in _ASKING for box in boxes)
         brief = bool(shown_briefly(form, _LONGEST_WIZARD))
         return asks and brief and hint_words("page_parameters").isdisjoint(names)
     said = " ".join(str(value) for name, value in element.items() if name != "class")

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 from itertools import islice
 
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.model import Answer
 from deepcrawl.results.remarks.counts import Count, count_in
 from deepcrawl.results.remarks.notices import Notice, introduces_suggestions, notices, tells_of_cap
@@ -85,10 +85,9 @@ class Surroundings:
         """A login form that is all there is, unlike the one in every page's corner."""
         if len(self.lines) > 40 or all(text in self._usual for text, _ in self.lines):
             return False
-        boxes = [box for box in self._root.iter("input") if box.get("type") == "password"]
+        boxes = [box for box in self._root.iter("input") if input_type(box) == "password"]
         typed = sum(
-            box.get("type", "text") in ("text", "search", "email")
-            for box in self._root.iter("input")
+            input_type(box) in ("text", "search", "email") for box in self._root.iter("input")
         )
         return (
             any(not _is_marginal(box) for box in boxes)
