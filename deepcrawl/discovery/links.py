@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote_plus, urldefrag, urlsplit
 from deepcrawl.lexicon import Phrases, phrases
 from deepcrawl.navigation.urls import without_secrets, without_tracking
 from deepcrawl.results.document import Document, Element, input_type
-from deepcrawl.results.paging.controls import caption
+from deepcrawl.results.paging.controls import caption, is_marked_as_writing
 
 MAX_DEPTH = 4
 LIKELY = 2.0  # the score of a link that says it leads to a search
@@ -21,7 +21,6 @@ _PAGE_SUFFIX = re.compile(
 _FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}$")
 _NAMES_PAGE = re.compile(r"(?:@|%40)?(?:page|p|view|action|do|mod\w*|template|title|route)=[^\d&]+")
 _ROUTE = ("/", "!")  # fragments that name a page of a single-page application
-_ACTING_ATTRIBUTES = ("data-method", "data-turbo-method", "data-confirm", "hx-post", "hx-delete")
 _AFTER_AN_ID = re.compile(r"/\d+/[a-z_-]*[a-rt-z]/?$")  # a plural names a list
 _ROWS = 4
 _OTHER_STATE = 6.0  # a tab that sets a form's hidden field, as "Closed" in a tracker
@@ -169,8 +168,7 @@ def _is_in_menu(element: Element) -> bool:
 def _acts(element: Element, said: str) -> bool:
     return (
         phrases("links", "writing").within(said)
-        or any(element.get(name) is not None for name in _ACTING_ATTRIBUTES)
-        or "confirm" in (element.get("onclick") or "")
+        or is_marked_as_writing(element)
         or ("nofollow" in (element.get("rel") or "") and not _is_search(said))
     )
 

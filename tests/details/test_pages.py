@@ -11,6 +11,7 @@ from scrapy.http import Response
 
 from deepcrawl.details.dossiers import sections
 from deepcrawl.details.dossiers.attachments import Attachment, attachments
+from deepcrawl.details.dossiers.caution import markup_writes
 from deepcrawl.details.dossiers.changes import steady_part
 from deepcrawl.details.dossiers.dossier import Dossier
 from deepcrawl.details.dossiers.openers import WHOLE_ROW, openers
@@ -19,6 +20,7 @@ from deepcrawl.details.dossiers.sheet import read_sheet
 from deepcrawl.details.listed import Listed
 from deepcrawl.details.shelf import Shelf, safe_name
 from deepcrawl.details.tour import Equipment, Tour
+from deepcrawl.discovery.links import Frontier
 from deepcrawl.results.document import parse
 from deepcrawl.results.model import Answer, Column, Listing
 from deepcrawl.results.record import Record
@@ -194,3 +196,21 @@ def test_a_later_tabs_list_keeps_values_that_an_earlier_tab_showed():
         "court": "North",
         "hearings": [{"date": day, "status": state} for day, state in states.items()],
     }
+
+
+@pytest.mark.parametrize(
+    "mark",
+    ['data-turbo-confirm="Sure?"', 'hx-put="/x"', 'data-method="post"', 'onclick="doConfirm()"'],
+)
+def test_a_link_marked_as_writing_is_neither_opened_nor_explored(mark):
+    document = parse(f'<a href="/x" {mark}>Parts</a><a href="/y">Depots</a>', URL)
+    assert markup_writes(document.root.find(".//a"))
+    frontier = Frontier(lambda url: True)
+    frontier.add(document, 0)
+    assert frontier.pop(-9, last_resort=True).url == "https://a.example/y"
+    assert frontier.pop(-9, last_resort=True) is None
+
+
+def test_a_button_whose_form_has_no_readable_address_is_left_alone():
+    document = parse('<form action="http://[host]/show"><button>View</button></form>', URL)
+    assert markup_writes(document.root.find(".//button"))

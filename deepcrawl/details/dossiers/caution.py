@@ -7,12 +7,8 @@ from urllib.parse import unquote_plus, urlsplit
 
 from deepcrawl.lexicon import Phrases, fold, phrases, table
 from deepcrawl.results.document import Element, input_type
-from deepcrawl.results.paging.controls import caption
+from deepcrawl.results.paging.controls import caption, is_marked_as_writing
 
-_ACTING_ATTRIBUTES = (
-    *("data-confirm", "data-turbo-confirm", "hx-confirm"),
-    *("hx-post", "hx-put", "hx-patch", "hx-delete"),
-)
 _COMMAND_NAME = re.compile(r"action|do|cmd|command|op|act|mode|task|template|view|page|event")
 _CALLED = re.compile(r"([\w$.]+)\s*\(")
 _QUOTED = re.compile(r"""['"]([^'"\s]{1,200})['"]""")
@@ -62,14 +58,10 @@ def markup_writes(element: Element) -> bool:
     get = element.get
     if element.keys() == ["href"] and not len(element) and "(" not in get("href", ""):
         return False
-    if any(get(name) is not None for name in _ACTING_ATTRIBUTES):
-        return True
-    if (get("data-method") or get("data-turbo-method") or "get").lower() != "get":
+    if is_marked_as_writing(element):
         return True
     href = get("href") or ""
     script = f"{get('onclick') or ''} {href if href.lower().startswith('javascript:') else ''}"
-    if "confirm" in script.lower():
-        return True
     names = [_own_part(get("name") or ""), *(c.rpartition(".")[2] for c in _CALLED.findall(script))]
     names += [_own_part(text) for text in _QUOTED.findall(script) if "/" not in text]
     if any(_name_writes(name) for name in names):
@@ -88,7 +80,10 @@ def address_writes(url: str, data: Set[str], *, titled: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def _address_writes(url: str, data: frozenset[str], titled: bool) -> bool:
-    parts = urlsplit(url)
+    try:
+        parts = urlsplit(url)
+    except ValueError:  # there is no telling where it leads
+        return True
     segments = [_words(s) for s in f"{parts.path}/{parts.fragment}".split("/") if s]
     for place, segment in enumerate(segments):
         if not segment or (len(segment) > 1 and data >= set(segment)):

@@ -12,6 +12,10 @@ from deepcrawl.results.text import hints, lines, shown, xpath_of
 
 _LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
 _BUTTON_TYPES = ("submit", "button", "image")
+_ACTING_ATTRIBUTES = (
+    *("data-confirm", "data-turbo-confirm", "hx-confirm"),
+    *("hx-post", "hx-put", "hx-patch", "hx-delete"),
+)
 _COMMAND = re.compile(r"(?:^|[?&;])(?:\W|%40)?(?:action|do|cmd|op|act|mode|task)=([^&]*)", re.I)
 
 
@@ -74,6 +78,18 @@ def target(element: Element, document: Document) -> str | None:
     if element.tag not in ("a", "link") or not href or href.startswith("#"):
         return None
     return document.absolute(href) or None
+
+
+def is_marked_as_writing(element: Element) -> bool:
+    """Whether its attributes ask for a confirmation, or for another method than GET."""
+    get = element.get
+    href = get("href", "").lower()
+    script = f"{get('onclick', '').lower()} {href if href.startswith('javascript:') else ''}"
+    return (
+        any(get(name) is not None for name in _ACTING_ATTRIBUTES)
+        or (get("data-method") or get("data-turbo-method") or "get").lower() != "get"
+        or "confirm" in script
+    )
 
 
 def is_unsafe(element: Element) -> bool:
