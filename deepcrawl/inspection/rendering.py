@@ -5,7 +5,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from playwright.async_api import Browser, Page, Playwright, async_playwright
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bom
@@ -50,9 +50,6 @@ class Renderer(AsyncExitStack):
         self._offline: Browser | None = None
         self._launching = asyncio.Lock()
         self._idle_pages: list[Page] = []
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def _launch(self, *flags: str) -> Browser:
         self._playwright = self._playwright or await self.enter_async_context(async_playwright())

@@ -12,6 +12,7 @@ from deepcrawl.results.document import Element
 
 BLOCKS = frozenset(table("results")["block_tags"])
 SILENT = frozenset(table("results")["silent_tags"])
+COLONS = (":", "：")
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDING_CLASSES = frozenset(table("results")["hiding_classes"])

@@ -28,7 +28,7 @@ _BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,12})[)\]]")
 
 def set_data_type(slot: Slot) -> None:
     slot.data_type = _data_type(slot)
-    slot.unit = _unit(slot, slot.after)
+    slot.unit = _unit(slot)
     if slot.unit and slot.data_type in (DataType.TEXT, DataType.NUMBER):
         if _CURRENCY.search(slot.unit):
             slot.data_type = DataType.MONEY
@@ -146,9 +146,10 @@ def _type_of_numbers(numbers: Sequence[int], cues: Cues) -> DataType:
     return DataType.TIME if "time" in cues and max(numbers, default=99) < 60 else DataType.NUMBER
 
 
-def _unit(slot: Slot, after: str) -> str | None:
+def _unit(slot: Slot) -> str | None:
     if slot.is_tick_box or slot.data_type not in (DataType.TEXT, DataType.NUMBER, DataType.MONEY):
         return None
+    after = slot.after
     last = slot.options[-1].text if slot.options and slot.data_type is not DataType.TEXT else ""
     for text in (slot.label_text, last, after if len(after) < 3 else ""):
         if symbol := _CURRENCY.search(text):

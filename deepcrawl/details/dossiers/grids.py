@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from deepcrawl.details.dossiers.addresses import address_of
-from deepcrawl.details.dossiers.labelling import COLONS, is_field_name, value_of
+from deepcrawl.details.dossiers.labelling import is_field_name, value_of
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.results.cutting.naming import snake_case
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.finding.rows import rows_under
 from deepcrawl.results.model import Row, unused
 from deepcrawl.results.tables import Header, cells_of, header_of
-from deepcrawl.results.text import shown
+from deepcrawl.results.text import COLONS, shown
 
 name_of = lru_cache(maxsize=4096)(snake_case)
 

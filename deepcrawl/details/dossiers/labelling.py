@@ -6,9 +6,16 @@ from functools import lru_cache
 
 from deepcrawl.lexicon import fold, table
 from deepcrawl.results.document import Element, input_type
-from deepcrawl.results.text import HEADINGS, collapse, hint_set, shown, shown_briefly, words_of
+from deepcrawl.results.text import (
+    COLONS,
+    HEADINGS,
+    collapse,
+    hint_set,
+    shown,
+    shown_briefly,
+    words_of,
+)
 
-COLONS = (":", "：")
 _LABEL_TAGS = ("th", "dt")
 _LABEL_HINTS = frozenset(table("details")["label_hints"])
 _LONGEST, _MOST_WORDS = 60, 8

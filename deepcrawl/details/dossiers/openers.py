@@ -152,7 +152,7 @@ def _score(shape: str, elements: list[Element], urls: list[str], row: Row) -> fl
     priced = any(kind_of(cell) == "price" for cell in row.values())
     if wordless:
         return 3 if caution.is_viewing(f"{looks} {titles[0]}") else 1 if all(urls) else None
-    if (constant or len(set(said)) == 1) and caution.is_viewing(usual):
+    if len(set(said)) == 1 and caution.is_viewing(usual):
         return None if caution.names_a_write(usual) else 4
     if phrases("details", "selecting").equal(usual):
         return None if priced else 1.5

@@ -8,8 +8,8 @@ from deepcrawl.details.dossiers import caution
 from deepcrawl.details.dossiers.addresses import address_of
 from deepcrawl.details.dossiers.attachments import ending_of
 from deepcrawl.lexicon import phrases, table
-from deepcrawl.results.document import Document, Element
-from deepcrawl.results.paging.controls import is_control, is_disabled, same_address, wrappers
+from deepcrawl.results.document import Document, Element, select
+from deepcrawl.results.paging.controls import canonical_address, is_control, is_disabled, wrappers
 from deepcrawl.results.paging.next_step import next_step
 from deepcrawl.results.text import HEADINGS, hints, shown
 
@@ -42,7 +42,7 @@ def tabs(document: Document, of_site: Container[tuple[str, str]]) -> dict[str, E
 def is_current(tab: Element, document: Document) -> bool:
     if tab.get("aria-selected") == "true" or tab.get("aria-current") or is_disabled(tab):
         return True
-    if same_address(address_of(tab, document)) == same_address(document.url):
+    if canonical_address(address_of(tab, document)) == canonical_address(document.url):
         return "#" not in document.url or address_of(tab, document) == document.url
     return any(not _CURRENT_HINTS.isdisjoint(hints(node)) for node in wrappers(tab))
 
@@ -63,9 +63,8 @@ def pager_of(grid: Element, document: Document) -> Element | None:
         if next(scope.iter("a", "button", "input"), None) is None:
             continue
         step = next_step(replace(document, root=scope))
-        found = document.root.xpath(step.xpath) if step else None
-        for control in found if isinstance(found, list) else ():
-            if isinstance(control, Element) and scope in (control, *control.iterancestors()):
+        for control in select(step.xpath, document.root) if step else ():
+            if scope in (control, *control.iterancestors()):
                 return control
     return None
 
@@ -84,13 +83,18 @@ def _is_tab(control: Element, words: str, document: Document) -> bool:
         return True
     if not phrases("details", "sections").equal(words.rstrip("(0123456789) ")):
         return False
-    if any(holder.tag == "td" and len(holder.getparent()) > 1 for holder in holders[:1]) and any(  # type: ignore[arg-type]
-        True for _ in holders[-1].iter("th")
-    ):
-        return False  # a cell of data
+    if _is_in_data_cell(holders):
+        return False
     url, here = address_of(control, document), document.url
     # Without markup to say so, only an address that goes on from the record's own is a tab.
     return not url or (url.startswith(here.partition("?")[0]) and here.partition("?")[2] in url)
+
+
+def _is_in_data_cell(holders: list[Element]) -> bool:
+    """`holders` are a control's nearest ancestors: perhaps a cell, its row and the table's body."""
+    if len(holders) < 2 or holders[0].tag != "td" or len(holders[1]) < 2:
+        return False
+    return next(holders[-1].iter("th"), None) is not None
 
 
 def _is_strip(node: Element) -> bool:

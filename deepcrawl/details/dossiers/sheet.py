@@ -7,18 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deepcrawl.details.dossiers.grids import Grid, aria_grid, link_in, list_grid, table_grid
-from deepcrawl.details.dossiers.labelling import (
-    COLONS,
-    IN_TEXT,
-    is_field_name,
-    label_of,
-    value_of,
-    wordy,
-)
+from deepcrawl.details.dossiers.labelling import IN_TEXT, is_field_name, label_of, value_of, wordy
 from deepcrawl.lexicon import phrases, table
 from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.text import (
     BLOCKS,
+    COLONS,
     HEADINGS,
     SILENT,
     collapse,

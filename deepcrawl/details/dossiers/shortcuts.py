@@ -69,6 +69,7 @@ def _as_row(url: str, link: str, sheet: Sheet, known: Sequence[Column]) -> Listi
     caption = link.removesuffix("url").removesuffix("_") or "title"
     cells.setdefault(caption, next(iter(sheet.headings), ""))
     columns = {name: Column(name, link=name == link) for name in cells}
+    # The known columns come first, and keep their own description.
     columns = {column.name: column for column in (*known, *columns.values(), *known)}
     row = dict.fromkeys(columns, "") | cells
     return Listing(Answer.ROWS, [row], tuple(columns.values()), own_page=True)

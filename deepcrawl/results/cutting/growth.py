@@ -5,14 +5,7 @@ from collections import Counter, defaultdict
 from deepcrawl.results.cutting.granularity import new_slot
 from deepcrawl.results.cutting.highlights import Terms
 from deepcrawl.results.cutting.parts import CELL, FIELD, TEXT, Part
-from deepcrawl.results.cutting.slots import (
-    Slot,
-    arranged,
-    has_content,
-    members,
-    sort_of,
-    variant,
-)
+from deepcrawl.results.cutting.slots import Slot, arranged, has_content, members, sort_of, variant
 from deepcrawl.results.text import HEADINGS, hint_set, words_of
 
 _MOST_KINDS, _LONGEST_SERIES = 300, 10
@@ -90,9 +83,8 @@ def _learn_repeats(slot: Slot, kind: str, found: list[list[Part]]) -> None:
     sorts = [Counter(map(sort_of, seat)).most_common(1)[0][0] for seat in zip(*full, strict=True)]
     varied = max(counts.values()) <= 0.7 * len(found)
     tag = kind.split()[0]
-    if tag != TEXT and not any(part.text for parts in full for part in parts):
-        slot.lists.append(kind)  # stars, icons
-    elif tag != TEXT and most > _LONGEST_SERIES:
+    wordless = not any(part.text for parts in full for part in parts)  # stars, icons
+    if tag != TEXT and (wordless or most > _LONGEST_SERIES):
         slot.lists.append(kind)
     elif (
         len(set(sorts) - {"long"}) > 1

@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 
 from deepcrawl.lexicon import fold
 from deepcrawl.results.cutting.parts import FIELD, TEXT, Part
-from deepcrawl.results.cutting.slots import (
-    is_styling,
-)
+from deepcrawl.results.cutting.slots import is_styling
 
 Terms = frozenset[str]
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from deepcrawl.results.cutting.parts import CELL, FIELD, LABEL, TEXT, Part
-from deepcrawl.results.text import HEADINGS, hint_set, words_of
+from deepcrawl.results.text import COLONS, HEADINGS, hint_set, words_of
 
-_COLONS = (":", "：")
 _COLON = r"\s*[:：](?!//)"
 _SEPARATOR = r"(?<!\S)[|·•](?!\S)"
 _IN_TEXT = re.compile(
@@ -78,13 +77,17 @@ class Labels:
         """The part with each label and its value wrapped in a FIELD."""
         if not self.known:
             return part
-        if part.tag != CELL and (name := bare(part.text)) in self.known and _is_set_apart(part):
+        if (
+            part.tag != CELL
+            and (name := bare(part.text)) in self.known
+            and _is_marked_as_label(part)
+        ):
             return Part(LABEL, [part], block=part.block, label=name)
         if part.tag in HEADINGS or not part.children:
             return part
         children: list[Part] = []
         for child in part.children:
-            if child.raw.strip() not in _COLONS or not children:
+            if child.raw.strip() not in COLONS or not children:
                 children.append(self.mark(child))
             elif (name := children[-1].text) in self.known:
                 children[-1] = Part(LABEL, [children[-1], child], label=name)
@@ -98,8 +101,8 @@ def bare(text: str) -> str:
     return text.strip().rstrip(" \xa0:：")
 
 
-def _is_set_apart(part: Part) -> bool:
-    if part.text.endswith(_COLONS) or part.tag in _LABEL_TAGS:
+def _is_marked_as_label(part: Part) -> bool:
+    if part.text.endswith(COLONS) or part.tag in _LABEL_TAGS:
         return True
     words = words_of(" ".join(part.classes))
     named = not hint_set("label_hints").isdisjoint(words)
@@ -115,14 +118,14 @@ def _candidates(part: Part, in_title: bool) -> Iterator[_Candidate]:
     for index, child in enumerate(part.children):
         after = next((p for p in part.children[index + 1 : index + 4] if p.text), None)
         if child.tag == TEXT:
-            if not in_title and any(colon in child.raw for colon in _COLONS):
+            if not in_title and any(colon in child.raw for colon in COLONS):
                 yield from _in_text(child.raw, followed=after is not None)
             continue
         name = bare(child.text)
         if child.tag != CELL and after is not None and _is_short(name) and not in_title:
-            colon = name != child.text or after.raw.lstrip().startswith(_COLONS)
+            colon = name != child.text or after.raw.lstrip().startswith(COLONS)
             plain = len(child.words()) == 1 and all(p.tag != "a" for p in child.walk())
-            if plain and (colon or _is_set_apart(child)):
+            if plain and (colon or _is_marked_as_label(child)):
                 yield _Candidate(name, colon or child.tag in ("dt", "th"), colon)
                 continue
         yield from _candidates(child, in_title or child.tag in HEADINGS or _is_title_link(child))

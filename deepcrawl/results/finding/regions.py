@@ -19,7 +19,6 @@ from deepcrawl.results.text import HEADINGS, SILENT, shown
 Extent = Literal["element", "run", "between", "row"]
 
 _NO_RECORD = SILENT | {"html", "body", "thead", "tfoot", "option", "label", "button", "input"}
-_SEPARATORS = ("hr", "br")
 _LONGEST_RUN = 40
 _LONGEST_CELL = 100
 
@@ -293,6 +292,6 @@ def _same_dress(a: Region, b: Region) -> bool:
 def _adds_a_reading(members: list[Region], records: list[list[Node]]) -> bool:
     """Lone children of siblings are better read as those siblings."""
     parents = {member.parents[0] for member in members}
-    if any(not parents.isdisjoint(parent.ancestors()) for parent in list(parents)[:50]):
+    if any(not parents.isdisjoint(member.parents[0].ancestors()) for member in members[:50]):
         return False
     return len(records) > len(members) or members[0].extent == "row"

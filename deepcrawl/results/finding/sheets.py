@@ -1,7 +1,7 @@
 """Property sheets: labels and their values, which describe one thing and are no list of records."""
 
 from deepcrawl.results.finding.outline import Node
-from deepcrawl.results.text import hint_set, lines
+from deepcrawl.results.text import COLONS, hint_set, lines
 
 _LONGEST_LABEL = 40
 
@@ -18,7 +18,7 @@ def property_labels(parent: Node) -> dict[Node, str]:
         if 0 < len(label) <= _LONGEST_LABEL and label[0].isalpha():
             labels[entry] = label
             last_word = label.lower().rpartition(" ")[2]
-            plain += label.endswith((":", "：")) or last_word in hint_set("field_names")
+            plain += label.endswith(COLONS) or last_word in hint_set("field_names")
     distinct = len(set(labels.values()))
     recurring = entries[0].tag in ("dt", "tr") and distinct * 2 <= len(labels)
     usual = len(labels) >= 0.7 * len(entries) and distinct > 1

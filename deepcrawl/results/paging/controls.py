@@ -10,7 +10,7 @@ from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.model import Step
 from deepcrawl.results.text import hints, lines, shown, xpath_of
 
-_LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
+LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
 _BUTTON_TYPES = ("submit", "button", "image")
 _ACTING_ATTRIBUTES = (
     *("data-confirm", "data-turbo-confirm", "hx-confirm"),
@@ -112,7 +112,7 @@ def _is_wizard(form: Element, address: str) -> bool:
     """A small form that posts what a person typed: its "Next" is a step of a booking or sign-up."""
     if form.get("method", "").lower() != "post":
         return False
-    if sum(len(text) for text, _ in islice(lines(form), 200)) > _LONGEST_WIZARD:
+    if sum(len(text) for text, _ in islice(lines(form), 200)) > LONGEST_WIZARD:
         return False
     kinds = set(map(input_type, form.iter("input")))
     last_segment = address.partition("?")[0].rstrip("/").rpartition("/")[2]
@@ -121,13 +121,14 @@ def _is_wizard(form: Element, address: str) -> bool:
     return named or not kinds.isdisjoint(("password", "email", "tel", "file"))
 
 
-def same_address(url: str) -> str:
+def canonical_address(url: str) -> str:
     """One spelling for the addresses that differ only in their parameters' order or a fragment."""
     address, _, query = unquote(url.partition("#")[0]).partition("?")
     return "&".join([address, *sorted(filter(None, query.split("&")))])
 
 
-def surroundings(element: Element, levels: int) -> frozenset[str]:
+def hints_around(element: Element, levels: int) -> frozenset[str]:
+    """The hints of the element and of so many of its ancestors."""
     nodes = (element, *islice(element.iterancestors(), levels))
     return frozenset().union(*(hints(node) for node in nodes if node.tag not in ("body", "html")))
 

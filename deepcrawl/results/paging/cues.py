@@ -6,13 +6,8 @@ from functools import cache, lru_cache
 
 from deepcrawl.lexicon import fold, phrases, table
 from deepcrawl.results.document import Element
-from deepcrawl.results.paging.controls import (
-    caption,
-    hint_words,
-)
-from deepcrawl.results.text import (
-    words_of,
-)
+from deepcrawl.results.paging.controls import caption, hint_words
+from deepcrawl.results.text import words_of
 
 LONGEST_CAPTION = 40
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff]")

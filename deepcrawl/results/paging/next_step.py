@@ -9,14 +9,14 @@ from lxml import etree
 from deepcrawl.results.document import Document, Element, select
 from deepcrawl.results.model import Step
 from deepcrawl.results.paging.controls import (
+    canonical_address,
     caption,
     hint_words,
+    hints_around,
     is_control,
     is_disabled,
     is_unsafe,
-    same_address,
     step_of,
-    surroundings,
     target,
     wrappers,
 )
@@ -33,11 +33,7 @@ from deepcrawl.results.paging.placing import (
     steps_through_something_else,
 )
 from deepcrawl.results.paging.successor import next_in_menu, successors
-from deepcrawl.results.text import (
-    hint_set,
-    is_hidden,
-    words_of,
-)
+from deepcrawl.results.text import hint_set, is_hidden, words_of
 
 _ENOUGH = 3.0
 _SCRIPTED = etree.XPath(
@@ -67,7 +63,7 @@ def _repeated(last: Step, document: Document) -> Step | None:
             and caption(link) == last.text
             and not PAGE_NUMBER.fullmatch(last.text)
             and _VALUES.sub("", url) == _VALUES.sub("", last.url or "")
-            and same_address(url) != same_address(document.url)
+            and canonical_address(url) != canonical_address(document.url)
             and not (_changes_date(url, document.url) or is_at_end(stated_position(link)))
             and not (is_disabled(link) or any(map(is_hidden, wrappers(link))) or is_unsafe(link))
         ):
@@ -87,12 +83,12 @@ def _searched(document: Document) -> Step | None:
             scores[link] = max(scores.get(link, 0.0), _ENOUGH)
     ended = any(weight >= 2 and _ends_list(e, numbered) for e, weight in worded.items())
     passed = (target(e, document) or "" for p in numbered if p.marked for e in p.passed)
-    here = set(map(same_address, (document.url, *passed)))
+    here = set(map(canonical_address, (document.url, *passed)))
     for element in sorted(scores, key=scores.__getitem__, reverse=True):
         if scores[element] < _ENOUGH:
             break
         url = target(element, document)
-        if url and same_address(url) in here and not _is_relative_step(element, url):
+        if url and canonical_address(url) in here and not _is_relative_step(element, url):
             continue
         if ended and element not in worded:
             continue
@@ -133,7 +129,7 @@ def _candidates(document: Document) -> tuple[dict[Element, float], list[Element]
 
 def _score(element: Element, weight: float, numbered: list[Pager], document: Document) -> float:
     url = target(element, document)
-    around = surroundings(element, 4)
+    around = hints_around(element, 4)
     pager = _pager_around(element, numbered)
     paged = url is not None and _looks_paged(url)
     score = weight + 1.6 * paged + 0.65 * (paged and _only_pages_on(url or "", document.url))
@@ -169,7 +165,7 @@ def _score(element: Element, weight: float, numbered: list[Pager], document: Doc
 
 def _score_number(pager: Pager, following: Element, document: Document) -> float:
     url = target(following, document)
-    named = in_named_pager(following, surroundings(following, 4))
+    named = in_named_pager(following, hints_around(following, 4))
     paged = _looks_paged(url or following.get("href") or following.get("name") or "")
     score = 1.0 + 1.2 * pager.marked + 1.0 * named + 1.0 * paged + 0.9 * (pager.size > 2)
     if url is None and not paged and not _submits_or_calls(following):

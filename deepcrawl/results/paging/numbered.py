@@ -8,9 +8,9 @@ from deepcrawl.results.document import Document, Element
 from deepcrawl.results.paging.controls import (
     caption,
     hint_words,
+    hints_around,
     is_control,
     is_disabled,
-    surroundings,
     target,
     wrappers,
 )
@@ -115,7 +115,7 @@ def _pager(box: Element, entries: list[_Entry]) -> Pager | None:
     if (
         not links
         or links[0].control is None
-        or not hint_words("other_hints").isdisjoint(surroundings(links[0].control, 3))
+        or not hint_words("other_hints").isdisjoint(hints_around(links[0].control, 3))
     ):
         return None
     if box.tag == "tr" and _is_one_of_several_rows(box):

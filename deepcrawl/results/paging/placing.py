@@ -5,22 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from deepcrawl.results.document import Document, Element, input_type
-from deepcrawl.results.paging.controls import (
-    hint_words,
-    surroundings,
-    wrappers,
-)
+from deepcrawl.results.paging.controls import LONGEST_WIZARD, hint_words, hints_around, wrappers
 from deepcrawl.results.paging.cues import LONGEST_CAPTION
 from deepcrawl.results.remarks.counts import stated
-from deepcrawl.results.text import (
-    collapse,
-    hint_set,
-    hints,
-    lines,
-    shown,
-    shown_briefly,
-    words_of,
-)
+from deepcrawl.results.text import collapse, hint_set, hints, lines, shown, shown_briefly, words_of
 
 _LONGEST_PAGER = 200
 _POSITION = re.compile(
@@ -30,16 +18,15 @@ _POSITION = re.compile(
 )
 _PAGING_CALL = re.compile(r"pag|postback|submit|offset|more|\([^)]*[1-9]", re.I)
 _ASKING = ("text", "radio")
-_LONGEST_WIZARD = 600
 
 
 def steps_through_something_else(element: Element, url: str | None) -> bool:
     """Whether it stands in a site's menu, a sign-up or a slide show."""
     if url:
-        return not hint_words("menu_hints").isdisjoint(surroundings(element, 3))
+        return not hint_words("menu_hints").isdisjoint(hints_around(element, 3))
     form = next(element.iterancestors("form"), None)
     action = "" if form is None else form.get("action", "").partition("?")[0]
-    return not hint_words("errand_hints").isdisjoint(surroundings(element, 6) | words_of(action))
+    return not hint_words("errand_hints").isdisjoint(hints_around(element, 6) | words_of(action))
 
 
 def is_bare(element: Element) -> bool:
@@ -53,7 +40,7 @@ def is_bare(element: Element) -> bool:
         boxes = list(form.iter("input", "button", "select"))
         names = words_of(" ".join(box.get("name", "") for box in boxes[:200]))
         asks = any(input_type(box) in _ASKING for box in boxes)
-        brief = bool(shown_briefly(form, _LONGEST_WIZARD))
+        brief = bool(shown_briefly(form, LONGEST_WIZARD))
         return asks and brief and hint_words("page_parameters").isdisjoint(names)
     said = " ".join(str(value) for name, value in element.items() if name != "class")
     return not _PAGING_CALL.search(said)

@@ -66,7 +66,7 @@ def _from_menu(document: Document) -> Step | None:
             (s for s, o in options.items() if o.get("selected") is not None), min(options)
         )
         option = options[max(options)]
-        if chosen < max(options) and (url := address_of(option, menu, document)):
+        if chosen < max(options) and (url := option_url(option, menu, document)):
             return Step(xpath_of(option), shown(option), None, url)
     return None
 
@@ -76,7 +76,7 @@ def _leading_number(text: str) -> str:
     return match[1].replace(",", "") if match else ""
 
 
-def address_of(option: Element, menu: Element, document: Document) -> str:
+def option_url(option: Element, menu: Element, document: Document) -> str:
     value = option.get("value") or shown(option)
     if value.startswith(("/", "?", "http")):
         return document.absolute(value)

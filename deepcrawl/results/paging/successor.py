@@ -4,9 +4,9 @@ import re
 
 from deepcrawl.results.document import Document, Element
 from deepcrawl.results.model import Step
-from deepcrawl.results.paging.controls import hint_words, same_address, target
+from deepcrawl.results.paging.controls import canonical_address, hint_words, target
 from deepcrawl.results.paging.numbered import PAGE_NUMBER
-from deepcrawl.results.paging.sizes import address_of
+from deepcrawl.results.paging.sizes import option_url
 from deepcrawl.results.text import shown, words_of, xpath_of
 
 _NUMBERED = re.compile(r"[?&;]([^=&;]+)=(\d{1,9})(?=[&;#]|$)")
@@ -25,8 +25,8 @@ def _without_page(url: str) -> tuple[str, int | None]:
     for match in _NUMBERED.finditer(url):
         if _names_a_page(match[1]):
             rest = url[: match.start() + 1] + url[match.end() :]
-            return same_address(rest), int(match[2])
-    return same_address(url), None
+            return canonical_address(rest), int(match[2])
+    return canonical_address(url), None
 
 
 def _names_a_page(name: str) -> bool:
@@ -46,7 +46,7 @@ def next_in_menu(document: Document) -> Step | None:
             continue
         chosen = next((at for at, o in enumerate(options) if o.get("selected") is not None), 0)
         for option in options[chosen + 1 : chosen + 2]:
-            url = address_of(option, menu, document)
-            if url and same_address(url) != same_address(document.url):
+            url = option_url(option, menu, document)
+            if url and canonical_address(url) != canonical_address(document.url):
                 return Step(xpath_of(option), shown(option), None, url)
     return None

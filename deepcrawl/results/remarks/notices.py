@@ -1,4 +1,4 @@
-"""What a page says around its list: a count, a cap, or why there are no records."""
+"""The lines that tell of a cap, or say why a page has no records."""
 
 import re
 from collections.abc import Iterable

@@ -67,7 +67,7 @@ def _is_unlabelled_tail(run: list[Unit], unit: Unit, slots: Sequence[Slot], dom:
     block = dom.common(lead.element, slot.element)
     outside = [
         *slots[max(0, run[0].span.start - 1) : run[0].span.start],
-        *slots[unit.span.end :][:1],
+        *slots[unit.span.end : unit.span.end + 1],
     ]
     if (label.heading and not lead.marked) or not dom.contains(block, label.element):
         return not any(dom.contains(block, each.element) for each in outside if each.label)
