@@ -1,18 +1,28 @@
 """Reading a record's page, and choosing the control that leads there. No server is needed."""
 
+import asyncio
+import time
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
+from scrapy.http import Response
 
 from deepcrawl.details.dossiers import sections
-from deepcrawl.details.dossiers.attachments import attachments
+from deepcrawl.details.dossiers.attachments import Attachment, attachments
+from deepcrawl.details.dossiers.caution import markup_writes
 from deepcrawl.details.dossiers.changes import steady_part
 from deepcrawl.details.dossiers.dossier import Dossier
 from deepcrawl.details.dossiers.openers import WHOLE_ROW, openers
 from deepcrawl.details.dossiers.ownership import Echoes, Rivals, Whose, words
 from deepcrawl.details.dossiers.sheet import read_sheet
-from deepcrawl.details.shelf import safe_name
+from deepcrawl.details.listed import Listed
+from deepcrawl.details.shelf import Shelf, safe_name
+from deepcrawl.details.tour import Equipment, Tour
+from deepcrawl.discovery.links import Frontier
 from deepcrawl.results.document import parse
+from deepcrawl.results.model import Answer, Column, Listing
 from deepcrawl.results.record import Record
 
 URL = "https://a.example/case/7"
@@ -147,3 +157,60 @@ def test_a_sites_file_name_is_one_plain_name(given_name):
     assert name.endswith(".pdf")
     assert not set(name) & set("/\\:\0\n")
     assert name[0] not in ".-" and len(name.encode()) < 200
+
+
+def test_a_numbered_name_that_is_taken_shifts_no_cell():
+    html = "<table><tr><th>Column 2<th><th>Role<tr><td>Ada<td>x<td>Heir<tr><td>Bo<td>y<td>Clerk"
+    assert fields(html)["table"][0] == {"column_2": "Ada", "column_2_2": "x", "role": "Heir"}
+
+
+def test_a_document_that_opens_with_many_comments_is_shelved_at_once(tmp_path):
+    body = b'<?xml version="1.0"?>' + b"<!-- licence -->\n" * 26 + b"<filing/>"
+    shelf, started = Shelf(tmp_path, {"xml"}, Mock()), time.process_time()
+    assert shelf.put("origin", Attachment(None, URL, "", "xml"), Response(URL, body=body))
+    assert time.process_time() - started < 1
+
+
+def test_a_long_list_of_documents_takes_no_longer_for_each():
+    links = "".join(f'<li><a href="/d/{n}.pdf">Filing {n}</a>' for n in range(1500))
+    document = parse(f"<p>Case: CV-101</p><p>Status: Open</p><ul>{links}</ul>", URL)
+    listing = Listing(Answer.ROWS, [{"case": "CV-101"}], (Column("case"),))
+    shelf = Mock(wanted={"pdf"}, find=lambda origin: {"path": origin})
+    listed = Listed(listing, URL, None, Mock(), Echoes())
+    tour, started = Tour(Equipment(Mock(), None, shelf), listed, 0, "id", True), time.process_time()
+    asyncio.run(tour.read(Mock(document=document, url=URL, status=200)))
+    assert len(tour.files) == 1500
+    assert time.process_time() - started < 4
+
+
+def test_a_later_tabs_list_keeps_values_that_an_earlier_tab_showed():
+    head = "<h1>Ada v. Bo</h1><p>Status: Open</p><p>Court: North</p>"
+    states = {"1 May": "Open", "2 May": "Shut", "3 May": "Open"}
+    hearings = "".join(f"<p>Date: {day}<br>Status: {state}</p>" for day, state in states.items())
+    dossier = Dossier({})
+    for html in (head, *[f"{head}<h2>Hearings</h2>{hearings}"] * 2):
+        dossier.add(read_sheet(parse(html, URL)))
+    assert dossier.fields == {
+        "heading": "Ada v. Bo",
+        "status": "Open",
+        "court": "North",
+        "hearings": [{"date": day, "status": state} for day, state in states.items()],
+    }
+
+
+@pytest.mark.parametrize(
+    "mark",
+    ['data-turbo-confirm="Sure?"', 'hx-put="/x"', 'data-method="post"', 'onclick="doConfirm()"'],
+)
+def test_a_link_marked_as_writing_is_neither_opened_nor_explored(mark):
+    document = parse(f'<a href="/x" {mark}>Parts</a><a href="/y">Depots</a>', URL)
+    assert markup_writes(document.root.find(".//a"))
+    frontier = Frontier(lambda url: True)
+    frontier.add(document, 0)
+    assert frontier.pop(-9, last_resort=True).url == "https://a.example/y"
+    assert frontier.pop(-9, last_resort=True) is None
+
+
+def test_a_button_whose_form_has_no_readable_address_is_left_alone():
+    document = parse('<form action="http://[host]/show"><button>View</button></form>', URL)
+    assert markup_writes(document.root.find(".//button"))

@@ -7,18 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deepcrawl.details.dossiers.grids import Grid, aria_grid, link_in, list_grid, table_grid
-from deepcrawl.details.dossiers.labelling import (
-    COLONS,
-    IN_TEXT,
-    is_field_name,
-    label_of,
-    value_of,
-    wordy,
-)
+from deepcrawl.details.dossiers.labelling import IN_TEXT, is_field_name, label_of, value_of, wordy
 from deepcrawl.lexicon import phrases, table
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.text import (
     BLOCKS,
+    COLONS,
     HEADINGS,
     SILENT,
     collapse,
@@ -134,7 +128,7 @@ class _Reader:
             closed = "tab-pane" in get("class", "") and "active" not in get("class", "")
             return not self._hidden_panels and (closed or seems_hidden(element))
         if element.tag == "input":
-            return get("type") == "hidden"
+            return input_type(element) == "hidden"
         return seems_hidden(element) or _names_furniture(get("class"), get("id"), get("role"))
 
     def _enter(self, element: Element, depth: int) -> None:

@@ -6,12 +6,16 @@ from itertools import islice
 from urllib.parse import unquote
 
 from deepcrawl.lexicon import phrases, table
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.model import Step
 from deepcrawl.results.text import hints, lines, shown, xpath_of
 
-_LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
+LONGEST_WIZARD = 600  # characters; a form that holds the list itself is longer
 _BUTTON_TYPES = ("submit", "button", "image")
+_ACTING_ATTRIBUTES = (
+    *("data-confirm", "data-turbo-confirm", "hx-confirm"),
+    *("hx-post", "hx-put", "hx-patch", "hx-delete"),
+)
 _COMMAND = re.compile(r"(?:^|[?&;])(?:\W|%40)?(?:action|do|cmd|op|act|mode|task)=([^&]*)", re.I)
 
 
@@ -23,7 +27,7 @@ def hint_words(name: str) -> frozenset[str]:
 def is_control(element: Element) -> bool:
     tag = element.tag
     if tag == "input":
-        return (element.get("type") or "").lower() in _BUTTON_TYPES
+        return input_type(element) in _BUTTON_TYPES
     if tag == "a" and any(
         name == "href" or "click" in name or "data-" in name for name in element.attrib
     ):
@@ -76,6 +80,18 @@ def target(element: Element, document: Document) -> str | None:
     return document.absolute(href) or None
 
 
+def is_marked_as_writing(element: Element) -> bool:
+    """Whether its attributes ask for a confirmation, or for another method than GET."""
+    get = element.get
+    href = get("href", "").lower()
+    script = f"{get('onclick', '').lower()} {href if href.startswith('javascript:') else ''}"
+    return (
+        any(get(name) is not None for name in _ACTING_ATTRIBUTES)
+        or (get("data-method") or get("data-turbo-method") or "get").lower() != "get"
+        or "confirm" in script
+    )
+
+
 def is_unsafe(element: Element) -> bool:
     """Whether using it might change something: judged by its words and by what it calls."""
     said = [caption(element), element.get("title", ""), element.get("name", "")]
@@ -96,22 +112,23 @@ def _is_wizard(form: Element, address: str) -> bool:
     """A small form that posts what a person typed: its "Next" is a step of a booking or sign-up."""
     if form.get("method", "").lower() != "post":
         return False
-    if sum(len(text) for text, _ in islice(lines(form), 200)) > _LONGEST_WIZARD:
+    if sum(len(text) for text, _ in islice(lines(form), 200)) > LONGEST_WIZARD:
         return False
-    kinds = {box.get("type", "text").lower() for box in form.iter("input")}
+    kinds = set(map(input_type, form.iter("input")))
     last_segment = address.partition("?")[0].rstrip("/").rpartition("/")[2]
     typed = "text" in kinds or "radio" in kinds
     named = typed and phrases("paging", "wizards").within(last_segment)
     return named or not kinds.isdisjoint(("password", "email", "tel", "file"))
 
 
-def same_address(url: str) -> str:
+def canonical_address(url: str) -> str:
     """One spelling for the addresses that differ only in their parameters' order or a fragment."""
     address, _, query = unquote(url.partition("#")[0]).partition("?")
     return "&".join([address, *sorted(filter(None, query.split("&")))])
 
 
-def surroundings(element: Element, levels: int) -> frozenset[str]:
+def hints_around(element: Element, levels: int) -> frozenset[str]:
+    """The hints of the element and of so many of its ancestors."""
     nodes = (element, *islice(element.iterancestors(), levels))
     return frozenset().union(*(hints(node) for node in nodes if node.tag not in ("body", "html")))
 
