@@ -11,7 +11,7 @@ from typing import Any
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LATIN_ACCENT = re.compile("[\u0300-\u036f]")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")
+UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")
 
 
 def fold(text: str) -> str:
@@ -42,7 +42,7 @@ class Phrases:
 
 
 def _pattern(phrase: str) -> str:
-    unspaced = _UNSPACED_SCRIPT.search(phrase) is not None
+    unspaced = UNSPACED_SCRIPT.search(phrase) is not None
     before = r"\S*" if unspaced or phrase.startswith("*") else ""
     after = r"\S*" if unspaced or phrase.endswith("*") else ""
     return before + re.escape(fold(phrase)) + after

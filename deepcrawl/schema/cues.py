@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
-from deepcrawl.lexicon import fold, table
+from deepcrawl.lexicon import UNSPACED_SCRIPT, fold, table
 
 _LETTERS_OR_DIGITS = re.compile(r"\d+|[^\d ]+")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")
 _LONGEST_PHRASE = 4
 
 Cues = frozenset[str]
@@ -31,7 +30,7 @@ class Vocabulary:
         for name, phrases in lists.items():
             for phrase in phrases:
                 key = " ".join(words(phrase))
-                if _UNSPACED_SCRIPT.search(key):
+                if UNSPACED_SCRIPT.search(key):
                     self._unspaced.append((key, name))
                 elif phrase.endswith("*"):
                     self._stems[key].add(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from deepcrawl.domains.profile import Concept, Profile
 from deepcrawl.schema.cues import Vocabulary, vocabulary, words
@@ -30,6 +31,9 @@ def concepts_of(form: Form, profile: Profile) -> dict[str, str]:
             best = max(scores, key=scores.__getitem__, default=None)
             if best and scores[best] >= _ENOUGH:
                 found[field.key] = best
+    for low, high in pairwise(form.fields):  # "Price from [ ] to [ ]"
+        if (low.bound, high.bound) == ("low", "high") and low.key in found:
+            found.setdefault(high.key, found[low.key])
     return found
 
 

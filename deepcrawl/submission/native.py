@@ -6,7 +6,7 @@ from urllib.parse import urldefrag, urlencode, urljoin
 from w3lib.encoding import resolve_encoding
 
 from deepcrawl.navigation.actions import Check, Choose, Fill
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.submission.exchange import Sent
 from deepcrawl.submission.multipart import BOUNDARY, write_multipart
 
@@ -36,7 +36,7 @@ def request_on_click(document: Document, element: Element, encoding: str) -> Sen
         url = "" if script.startswith("#") else document.absolute(script)
         return Sent("GET", url, {"referer": document.url}) if script and url else None
     form = _owner(document, element)
-    if form is None or _type(element) not in ("submit", "image"):
+    if form is None or input_type(element) not in ("submit", "image"):
         return None
     return _request(document, form, element, _entries(document, form, element), encoding)
 
@@ -56,8 +56,8 @@ def set_control(document: Document, element: Element, action: Fill | Choose | Ch
                 return False
             for option in options:
                 _flag(option, "selected", option_value(option) in values)
-        case Check(on=on) if _type(element) in ("checkbox", "radio"):
-            if _type(element) == "radio":
+        case Check(on=on) if input_type(element) in ("checkbox", "radio"):
+            if input_type(element) == "radio":
                 for other in document.root.iter("input"):
                     if other.get("name") == element.get("name"):
                         _flag(other, "checked", False)
@@ -72,11 +72,6 @@ def _flag(element: Element, name: str, on: bool) -> None:
         element.set(name, "")
     elif name in element.attrib:
         del element.attrib[name]
-
-
-def _type(element: Element) -> str:
-    default = {"button": "submit", "input": "text"}.get(element.tag, "")
-    return (element.get("type") or default).lower() if default else ""
 
 
 def _owner(document: Document, control: Element) -> Element | None:
@@ -95,7 +90,7 @@ def _owner(document: Document, control: Element) -> Element | None:
 def _entries(document: Document, form: Element, submitter: Element | None) -> Pairs:
     pairs: Pairs = []
     for control in document.root.iter("input", "select", "textarea", "button"):
-        name, kind = control.get("name") or "", _type(control)
+        name, kind = control.get("name") or "", input_type(control)
         if control is submitter and kind == "image":
             pairs += [(f"{name}.{axis}".lstrip("."), "0") for axis in "xy"]
         elif not name or (kind in _NOT_SENT and control is not submitter):

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 
-from deepcrawl.results.document import parse
+from deepcrawl.results.document import input_type, parse
 from deepcrawl.submission.exchange import Exchange, Sent
 from deepcrawl.submission.message import Address, Message
 
@@ -148,8 +148,4 @@ def _is_pair(address: Address) -> bool:
 
 def _hidden_inputs(page: Exchange) -> dict[str, str]:
     inputs = reversed(list(parse(page.text, page.url).root.iter("input")))
-    return {i.get("name", ""): i.get("value", "") for i in inputs if _is_hidden(i.get("type"))}
-
-
-def _is_hidden(input_type: str | None) -> bool:
-    return (input_type or "").lower() == "hidden"
+    return {i.get("name", ""): i.get("value", "") for i in inputs if input_type(i) == "hidden"}

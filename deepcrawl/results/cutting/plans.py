@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from deepcrawl.results.cutting.labels import Labels, bare
 from deepcrawl.results.cutting.parts import CELL, FIELD, LABEL, TEXT, Part, Source, parts_of
 from deepcrawl.results.cutting.slots import EDGE_MARKS, Place, Slot, place, value_of
-from deepcrawl.results.document import Document, Element
+from deepcrawl.results.document import Document, Element, input_type
 from deepcrawl.results.record import Record
 from deepcrawl.results.text import collapse, is_hidden, stable_classes
 
@@ -249,7 +249,7 @@ def _unwritten_step(key: Key, positions: list[int]) -> _Step:
 
     def run(flat: _Flat, cells: Cells, _: Document) -> None:
         for element in (flat.elements[at] for at in positions):
-            boxed = element.get("type", "text") in ("text", "number") and element.get("value")
+            boxed = input_type(element) in ("text", "number") and element.get("value")
             names = ("content", "alt", "aria-label", "title") if element.tag != "input" else ()
             if said := collapse(next(filter(None, map(element.get, names)), boxed or "")):
                 cells[key] = said
