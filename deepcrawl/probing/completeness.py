@@ -66,8 +66,10 @@ def conclude(survey: Survey, campaign: Campaign, unfinished: str, planned: int) 
 def _short_of_total(survey: Survey, campaign: Campaign, planned: int = 0) -> int | None:
     """The unseen rows that the site has counted, or would count over all the planned queries."""
     harvest = campaign.round
-    counted = max(harvest.rows_counted, harvest.opening.walk.matches) if harvest else 0
-    if harvest and harvest.answered:
+    if harvest is None or campaign.gauge.caps_counts(harvest.opening.walk):
+        return None
+    counted = max(harvest.rows_counted, harvest.opening.walk.matches)
+    if harvest.answered:
         counted = max(counted, harvest.rows_counted * planned // harvest.answered)
     return max(counted - survey.prober.found, 0) or None
 

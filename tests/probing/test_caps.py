@@ -6,10 +6,12 @@ from datetime import date
 import numpy as np
 import pytest
 
-from benchmarks.simulation.facets import NULL, Custom, Numbers, box, one, select
+from benchmarks.simulation.facets import NULL, Category, Custom, Numbers, box, one, select
 from benchmarks.simulation.schemas import Maker
 from benchmarks.simulation.site import TODAY, Site
-from deepcrawl.probing.model import Status
+from deepcrawl.probing.model import Ending, PageSeen, Status
+from deepcrawl.probing.planner import Planner
+from deepcrawl.probing.scope import Scope
 from deepcrawl.results.model import Answer, Listing
 from deepcrawl.schema.model import DataType
 
@@ -155,3 +157,26 @@ def test_a_page_that_cannot_be_read_is_never_taken_for_empty(harvest, answer, pa
     verdict = harvest(site).verdict
     assert verdict.status is Status.PARTIAL
     assert verdict.faulty is (answer is Answer.ERROR)
+
+
+@pytest.mark.parametrize("totals", ["capped", "none"])
+@pytest.mark.parametrize("style", ["stated", "silent"])
+def test_a_budget_extrapolates_from_no_count_that_stops_at_the_cap(harvest, style, totals):
+    size = 6000
+    makes = Category("make", np.arange(size) % 40, required=True, count=40, blank=False)
+    prices = Maker(size, 7).amounts("price", "uniform")
+    site = Site(size, [makes, prices], 50, cap=100, cap_style=style, totals=totals)
+    crawl = harvest(site, max_queries=60)
+    assert crawl.missing
+    assert crawl.verdict.missing is None
+
+
+@pytest.mark.parametrize(("totals", "missing"), [("capped", None), ("exact", SIZE - 10)])
+def test_a_query_that_a_budget_stops_is_not_measured_against_its_cap(totals, missing):
+    site = dealer(cap=100, totals=totals)
+    planner = Planner(site.form, None, Scope(TODAY))
+    (query,) = planner.propose(1)
+    listing, rows, has_next = next(site.pages(query))
+    planner.saw_page(query, PageSeen(1, listing, rows, [True] * len(rows), has_next))
+    planner.finished(query, Ending.STOPPED)
+    assert planner.verdict("the budget was spent").missing == missing

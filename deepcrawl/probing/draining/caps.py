@@ -141,6 +141,15 @@ class Gauge:
         sizes = self._possible_sizes(walk)
         return self._piles_up(walk) or any(size % step == 0 for size in sizes for step in steps)
 
+    def caps_counts(self, opening: Walk) -> bool:
+        """Whether the site's counts seem to stop at its cap, and so are no totals."""
+        walks = (opening, *self._noted)
+        most = max(walk.matches for walk in walks)
+        if self.cap:
+            return most <= self.cap + len(self._pinned.ids)
+        # No query has been paged to the cap yet, so only the site's notice tells of one.
+        return most % 50 == 0 and any(walk.said_capped and walk.matches == most for walk in walks)
+
     def whole_samples(self) -> list[tuple[Region, Walk]]:
         """The largest queries that showed all their rows."""
         return list(self._wholes)
