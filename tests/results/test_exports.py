@@ -310,3 +310,10 @@ def test_a_change_and_its_old_values_are_plain_columns():
         "_first_seen": datetime.fromisoformat(AT),
         "_old_price": "$5.00",
     }
+
+
+def test_a_pipelines_list_of_words_stays_in_its_cell():
+    record = {"_id": "a", "_files": [{"path": "x.pdf"}], "tags": ["new", "used"]}
+    with Table(lists_apart=True) as table:
+        table.add(record)
+        assert (list(table.lists), *table.batches()) == (["_files"], [['["new","used"]', "a"]])

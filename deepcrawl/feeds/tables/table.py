@@ -140,7 +140,7 @@ class Table:
         rest = {}
         for name, value in record.items():
             too_many = name not in self.lists and len(self.lists) >= _MOST_LISTS
-            if type(value) is not list or (name[0] == "_" and name != "_files") or too_many:
+            if not _is_table(value) or (name[0] == "_" and name != "_files") or too_many:
                 rest[name] = value
             elif value:
                 child = self.lists.get(name) or self.lists.setdefault(name, Table())
@@ -160,6 +160,10 @@ class Table:
         if self._fields:
             return [(shown, named.get(name)) for name, shown in self._fields.items()]
         return list(named.items())
+
+
+def _is_table(value: Any) -> bool:
+    return type(value) is list and all(isinstance(entry, Mapping) for entry in value)
 
 
 def _may_hold_lists(record: Mapping[str, Any]) -> bool:
