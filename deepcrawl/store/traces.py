@@ -22,12 +22,17 @@ Ask = Mapping[str, str]
 
 
 def traces(connection: Connection, run: int) -> Iterator[dict[str, Any]]:
-    """A row for each query and each of the user's rows that it answers; then those not asked."""
+    """Each of the user's rows in turn, with the queries sent for it; then the other queries."""
     pages: dict[int, list[Any]] = defaultdict(list)
     for page in connection.execute(
         select(tables.pages).where(_pages.run == run).order_by(_pages.number)
     ):
         pages[page.query].append(page)
+
+    def trace_of(query: Any) -> dict[str, Any]:
+        own = pages[query["number"]]
+        return _trace(query, own, _ids(connection, run, [page.number for page in own]))
+
     for form in connection.execute(select(tables.forms).where(tables.forms.c.run == run)).all():
         own = select(tables.queries).where(_queries.run == run, _queries.form == form.id)
         queries = connection.execute(own.order_by(_queries.number)).mappings().all()
@@ -35,18 +40,20 @@ def traces(connection: Connection, run: int) -> Iterator[dict[str, Any]]:
         joins = max(
             (_joined(queries, asks) for asks in wanted["asks"]), key=lambda j: sum(map(len, j))
         )
+        sent_for, others = defaultdict(list), []
         for query, rows in zip(queries, joins, strict=True):
-            ids = _ids(connection, run, [page.number for page in pages[query["number"]]])
-            trace = _trace(query, pages[query["number"]], ids)
-            for cells in [wanted["rows"][row] for row in rows] or [{}]:
-                yield cells | trace
-        asked = {row for rows in joins for row in rows}
+            if not rows:
+                others.append(query)
+            for row in rows:
+                sent_for[row].append(query)
         why = (form.summary or {}).get("reason", "the run did not finish")
         for row, cells in enumerate(wanted["rows"]):
-            if row not in asked:
+            yield from (cells | trace_of(query) for query in sent_for[row])
+            if not sent_for[row]:
                 said = why if wanted["asks"][0][row] else "the row has no value to search for"
                 source: dict[str, Any] = {"form": form.id, "query": {}, "at": None}
                 yield cells | _shaped("not tried", said, None, [], source)
+        yield from map(trace_of, others)
 
 
 def _ids(connection: Connection, run: int, pages: list[int]) -> list[str]:
@@ -92,20 +99,24 @@ def _shaped(
 
 def _joined(queries: Sequence[Any], asks: Sequence[Ask]) -> list[list[int]]:
     """For each query, the fullest of the user's rows that it was sent for."""
-    index: dict[tuple[str, ...], dict[tuple[str, ...], list[int]]] = defaultdict(dict)
+    # A key with "?" is known only by its shown text. Rows are filed under the first such text.
+    index: dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]] = defaultdict(dict)
+    by_text = [[fold(text) for key, text in ask.items() if key.startswith("?")] for ask in asks]
     for row, ask in enumerate(asks):
         if ask:
             keys = tuple(key for key in ask if not key.startswith("?"))
-            index[keys].setdefault(tuple(ask[key] for key in keys), []).append(row)
+            first = next(iter(by_text[row]), None)
+            index[keys].setdefault((first, *(ask[key] for key in keys)), []).append(row)
     joins = []
     for query in queries:
         values = {key: "".join(texts) for key, texts in query["values"]}
         said = {*map(fold, (*query["shown"].values(), *values.values(), *query["marks"][0]))}
         rows = [
             row
-            for keys, by_values in index.items()
-            for row in by_values.get(tuple(values.get(key, "") for key in keys), ())
-            if all(fold(text) in said for key, text in asks[row].items() if key.startswith("?"))
+            for keys, filed in index.items()
+            for first in (None, *said)
+            for row in filed.get((first, *(values.get(key, "") for key in keys)), ())
+            if said.issuperset(by_text[row])
         ]
         most = max((len(asks[row]) for row in rows), default=0)
         joins.append([row for row in rows if len(asks[row]) == most])

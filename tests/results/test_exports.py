@@ -21,6 +21,7 @@ from deepcrawl.feeds.tables import table as tabular
 from deepcrawl.feeds.tables import xlsx_file
 from deepcrawl.feeds.tables.table import Table, check_format, write_table
 from deepcrawl.results.model import Answer, Listing
+from deepcrawl.store import traces
 from deepcrawl.store.run import PageEntry, Run
 
 AT = "2027-01-05T10:00:00Z"
@@ -317,3 +318,32 @@ def test_a_pipelines_list_of_words_stays_in_its_cell():
     with Table(lists_apart=True) as table:
         table.add(record)
         assert (list(table.lists), *table.batches()) == (["_files"], [['["new","used"]', "a"]])
+
+
+def test_queries_come_in_the_order_of_the_users_rows(export, tmp_path):
+    names = ["red", "grey", "blue", "red"]
+    rows = [{"Customer": f"C{number}", "Name": name} for number, name in enumerate(names)]
+    run = Run(tmp_path / ".deepcrawl", "forms", "job", {}, date(2027, 1, 5))
+    run.start_form("f", "a.example", "https://a.example/", "")
+    run.update_form("f", wanted={"rows": rows, "asks": [[{"?name": name} for name in names]]})
+    for name in ("blue", "a trial", "red", "Blue"):
+        run.start_query("f", [["name", [name]]], {"Name": name})
+    run.end("finished")
+    found = map(json.loads, export("--queries")[1].splitlines())
+    assert [(t.get("Customer"), t["_source"]["query"].get("Name")) for t in found] == [
+        ("C0", "red"),
+        ("C1", None),
+        ("C2", "blue"),
+        ("C2", "Blue"),
+        ("C3", "red"),
+        (None, "a trial"),
+    ]
+
+
+def test_joining_queries_to_days_does_not_compare_each_with_each(monkeypatch):
+    days = [str(date.fromordinal(738_000 + step)) for step in range(300)]
+    queries = [{"values": [], "shown": {}, "marks": [[day], []]} for day in days]
+    folded = []
+    monkeypatch.setattr(traces, "fold", lambda text: folded.append(text) or text)
+    assert traces._joined(queries, [{"?day": day} for day in days]) == [[n] for n in range(300)]
+    assert len(folded) < 10 * len(days)
