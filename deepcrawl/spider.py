@@ -19,7 +19,7 @@ from deepcrawl.defaults import apply_defaults, is_set
 from deepcrawl.errors import DeepcrawlError, InterruptError
 from deepcrawl.feeds.packing import others_see_items
 from deepcrawl.feeds.publisher import Publisher
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.harvest.dispatch import TICKET, Dispatcher
 from deepcrawl.items import records_in
 from deepcrawl.report.model import Report

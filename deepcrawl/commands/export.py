@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.feeds.tables.table import FORMATS, Table, check_format, files_beside, write_table
+from deepcrawl.files import is_stream, replacing
 from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
 from deepcrawl.store.location import DEFAULT_DIR
@@ -140,39 +140,25 @@ def _described(stored: StoredRun) -> str:
 
 
 @contextmanager
-def _published(output: Path | None) -> Iterator[IO[bytes]]:
-    """A file that takes the target's place only once it is whole."""
+def _opened(output: Path | None) -> Iterator[IO[bytes]]:
     if output is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-        return
-    if output.exists() and not output.is_file():  # a pipe or a device; a folder fails to open
-        with output.open("wb") as file:
+    else:
+        with output.open("wb") if is_stream(output) else replacing(output) as file:
             yield file
-        return
-    target = output.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _write(records: Iterable[dict[str, Any]], name: str, output: Path | None) -> None:
     if name == "jsonl":
-        with _published(output) as file:
+        with _opened(output) as file:
             file.writelines(orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in records)
         return
-    is_file = output is not None and (output.is_file() or not output.exists())
-    with Table(lists_apart=is_file or name == "xlsx") as table, _published(output) as file:
+    is_file = output is not None and not is_stream(output)
+    with Table(lists_apart=is_file or name == "xlsx") as table, _opened(output) as file:
         for record in records:
             table.add(record)
         write_table(table, name, file)
         for path, child in files_beside(table, name, output) if output else ():
-            with _published(path) as beside:
+            with _opened(path) as beside:
                 write_table(child, name, beside)

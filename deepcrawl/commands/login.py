@@ -8,7 +8,7 @@ from playwright.async_api import async_playwright
 
 from deepcrawl.browser.chromium import launch
 from deepcrawl.browser.login import watch_login, write_login
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
 
 

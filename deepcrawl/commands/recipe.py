@@ -9,7 +9,7 @@ from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.corrections.draft import draft
 from deepcrawl.domains.profile import bundled_profiles, load_profile
 from deepcrawl.errors import InputError
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.oxpath.process import crawl_command
 from deepcrawl.store.database import reading

@@ -13,7 +13,7 @@ from playwright.async_api import async_playwright
 from deepcrawl.browser.chromium import launch
 from deepcrawl.browser.login import read_login
 from deepcrawl.errors import InputError
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.navigation.urls import origin_of
 from deepcrawl.oxpath import Wrapper

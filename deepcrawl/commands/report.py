@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.errors import InputError
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.report.changes import prepare_history
 from deepcrawl.report.page import report_page
 from deepcrawl.report.stored import account_of

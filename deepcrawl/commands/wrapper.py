@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.errors import DeepcrawlError
-from deepcrawl.feeds.storage import check_writable
+from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.oxpath.authoring.generation import Generator
 from deepcrawl.oxpath.authoring.learned import Learned, learned_about

@@ -9,6 +9,7 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
 from deepcrawl.errors import InputError
+from deepcrawl.files import check_writable, is_stream, publish
 
 
 class PublishedFile(FileFeedStorage):
@@ -19,7 +20,7 @@ class PublishedFile(FileFeedStorage):
         self.withheld = False
         self._resumed = False
         # A pipe or a device is written directly, and a batch is published as it fills.
-        self.direct = Path(self.path).exists() and not Path(self.path).is_file()
+        self.direct = is_stream(Path(self.path))
 
     def check(self) -> None:
         """Raise InputError now, rather than lose the export at the end."""
@@ -46,10 +47,8 @@ class PublishedFile(FileFeedStorage):
             return
         if self.write_mode == "ab":
             self._append()
-            return
-        if self.target.exists():
-            shutil.copymode(self.target, self.partial)
-        self.partial.replace(self.target)
+        else:
+            publish(self.partial, self.target)
 
     def settle(self) -> None:
         """Once the store knows that the run has ended."""
@@ -70,11 +69,3 @@ class PublishedFile(FileFeedStorage):
             self._span.write_text(f"{start} {start + self.partial.stat().st_size}")
             shutil.copyfileobj(added, whole)
         self.partial.unlink()
-
-
-def check_writable(path: Path, what: str) -> None:
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if path.is_dir():
-        raise InputError(f"The {what} {path} is a folder.")
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"The {what} {path} cannot be written: {folder} is no writable folder.")

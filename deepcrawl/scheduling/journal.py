@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from deepcrawl.files import replacing
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -29,7 +31,7 @@ class Journal:
     def handled(self) -> datetime | None:
         """The time up to which every slot has been run or passed over."""
         try:
-            return datetime.fromisoformat(self._mark.read_text().strip()).astimezone(UTC)
+            return datetime.fromisoformat(self._mark.read_text("utf-8").strip()).astimezone(UTC)
         except FileNotFoundError, ValueError:
             return None
 
@@ -45,7 +47,7 @@ class Journal:
     def prune(self, keep: int) -> None:
         """Failures do not count, so that a run of them pushes out no good export."""
         files = sorted(self.folder.glob("*.outcome.json"))
-        outcomes = {file: Outcome(**json.loads(file.read_text())) for file in files}
+        outcomes = {file: Outcome(**json.loads(file.read_bytes())) for file in files}
         good = [file for file in files if outcomes[file].published]
         kept = {name for file in good[-keep:] for name in outcomes[file].files}
         for name in {name for file in good[:-keep] for name in outcomes[file].files} - kept:
@@ -58,6 +60,5 @@ class Journal:
 
 
 def _replace(path: Path, text: str) -> None:
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with replacing(path) as file:
+        file.write(text.encode())

@@ -1,6 +1,5 @@
 """Scrapy's exporters for the tabular formats."""
 
-import os
 from pathlib import Path
 from typing import IO, Any, ClassVar, Self
 
@@ -11,6 +10,7 @@ from scrapy.extensions.feedexport import FeedExporter
 
 from deepcrawl.feeds.storage import PublishedFile
 from deepcrawl.feeds.tables.table import Table, check_format, files_beside, write_table
+from deepcrawl.files import replacing
 
 
 class TableExporter(BaseItemExporter):
@@ -53,10 +53,8 @@ class TableExporter(BaseItemExporter):
         if _extended_file(self._storage) and path.is_file():
             check_format(self.format, appending=True)
             options = options | {"earlier": path}
-        partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-        with partial.open("wb") as file:
+        with replacing(path) as file:
             write_table(table, self.format, file, **options)
-        partial.replace(path)
 
 
 def _extended_file(storage: PublishedFile) -> Path | None:
