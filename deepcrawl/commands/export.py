@@ -23,6 +23,7 @@ from deepcrawl.store.history import History
 from deepcrawl.store.location import DEFAULT_DIR
 from deepcrawl.store.reading import StoredRun, column_pins, stored_records, stored_runs
 from deepcrawl.store.traces import traces
+from deepcrawl.wording import counted
 
 _FORMATS = ("jsonl", *FORMATS)
 _WHAT = {"history": "the history", "queries": "the queries", "reparse": "the records, read again,"}
@@ -130,7 +131,7 @@ def _chosen(
 
 
 def _count(stored: StoredRun) -> str:
-    return f"{stored.records:,} record{'s' * (stored.records != 1)}"
+    return counted(stored.records, "record")
 
 
 def _described(stored: StoredRun) -> str:

@@ -17,6 +17,7 @@ from deepcrawl.oxpath.authoring.generation import Generator
 from deepcrawl.oxpath.authoring.learned import Learned, learned_about
 from deepcrawl.oxpath.process import crawl_command
 from deepcrawl.store.location import DATABASE, Location
+from deepcrawl.wording import counted
 
 _REQUESTS_TO_LEARN = 150
 
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         lines = (f"{json.dumps(row, ensure_ascii=False)}\n" for row in generated.rows)
         args.values.parent.mkdir(parents=True, exist_ok=True)
         args.values.write_text("".join(lines), encoding="utf-8")
-    _say(f"Form {learned.recipe.id}, checked on {generated.checked:,} records.")
+    _say(f"Form {learned.recipe.id}, checked on {counted(generated.checked, 'record')}.")
     for doubt in generated.doubts:
         _say(f"Check by hand: {doubt}.")
     if learned.other_forms:

@@ -8,6 +8,7 @@ from deepcrawl.errors import InputError
 from deepcrawl.feeds.storage import PublishedFile
 from deepcrawl.items import records_in
 from deepcrawl.report.model import Report
+from deepcrawl.wording import counted
 
 _LOST = "An export could not be written. `deepcrawl export` gets the records from the store."
 
@@ -61,7 +62,7 @@ class Publisher:
             report.errors += [_LOST] * (_LOST not in report.errors)
             return
         for slot in self._closed:
-            storage, count = slot.storage, f"{slot.itemcount:,} record{'s' * (slot.itemcount != 1)}"
+            storage, count = slot.storage, counted(slot.itemcount, "record")
             if not isinstance(storage, PublishedFile):
                 report.exports.append(f"Wrote {count} as {slot.format}.")
             elif storage.withheld and storage.partial.exists():

@@ -13,6 +13,7 @@ from deepcrawl.probing.fields.demands import demanded
 from deepcrawl.probing.fields.wanted import Listed
 from deepcrawl.probing.fields.words import title
 from deepcrawl.probing.scope import Pattern
+from deepcrawl.wording import counted
 
 _EXAMPLES = 10
 
@@ -45,12 +46,12 @@ class Plan:
             size = (
                 "as the answers require"
                 if dimension.count is None
-                else f"{dimension.count:,} values"
+                else counted(dimension.count, "value")
             )
             lines.append(f"Goes through {dimension.label}: {size}")
         lines.append("First queries:")
         lines += [f"  {_written(query) or 'no filter'}" for query in self.queries]
-        count = f"{self.least_queries:,} quer{'y' if self.least_queries == 1 else 'ies'}"
+        count = counted(self.least_queries, "query", "queries")
         most = f" and at most {self.budget:,}" * self.open_ended
         lines.append(f"Cost: at least {count}{most}, at one request for each page of rows")
         if self.reserve:

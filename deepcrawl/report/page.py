@@ -12,6 +12,7 @@ from deepcrawl.report.model import problems_in
 from deepcrawl.report.picture import picture_of
 from deepcrawl.report.stored import RunAccount
 from deepcrawl.store.reading import StoredRun
+from deepcrawl.wording import counted
 
 _CURVE_POINTS = 300
 _LONGEST_CELL = 200
@@ -21,7 +22,7 @@ def report_page(accounts: Sequence[RunAccount], runs: Sequence[StoredRun]) -> st
     environment = Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
     )
-    environment.filters |= {"number": "{:,}".format, "counted": _counted, "cell": _cell}
+    environment.filters |= {"number": "{:,}".format, "counted": counted, "cell": _cell}
     template = (files("deepcrawl.report") / "page.html").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         accounts=accounts,
@@ -44,11 +45,7 @@ def _curve(growth: Sequence[int], width: int, height: int) -> str:
     )
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _cell(value: Any) -> str:
     if isinstance(value, list):  # a detail page's table
-        return _counted(len(value), "row")
+        return counted(len(value), "row")
     return printable(str(value), _LONGEST_CELL)

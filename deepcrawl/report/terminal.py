@@ -13,6 +13,7 @@ from rich.text import Text
 
 from deepcrawl.probing.model import Status
 from deepcrawl.report.model import FormReport, Report
+from deepcrawl.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ async def show_progress(report: Report, requests: Callable[[], int], live: bool)
     """Runs until it is cancelled."""
 
     def totals() -> str:
-        return f"{report.records:,} records, {requests():,} requests"
+        return f"{counted(report.records, 'record')}, {counted(requests(), 'request')}"
 
     while not live:
         await asyncio.sleep(_LOG_INTERVAL)
@@ -67,7 +68,7 @@ def _closing(report: Report) -> Iterator[RenderableType]:
     for form in report.forms:
         verdict = form.verdict
         said = [verdict.reason, verdict.covered and f"covered: {verdict.covered}", *form.notes]
-        said += [f"about {verdict.missing:,} rows missing"] if verdict.missing else []
+        said += [f"about {counted(verdict.missing, 'row')} missing"] if verdict.missing else []
         verb = "has" if verdict.status is Status.FAILED else "is"
         yield plain(f"{form.id} {verb} {verdict.status}: {'; '.join(filter(None, said))}.")
     if report.left_alone:

@@ -20,6 +20,7 @@ from deepcrawl.scheduling.journal import Journal, Outcome
 from deepcrawl.scheduling.notices import notify
 from deepcrawl.store.retention import keep_latest
 from deepcrawl.store.sqlite import try_lock
+from deepcrawl.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +96,7 @@ class Runner:
         except (StoreError, OSError, ValueError) as error:
             outcome.problems.append(f"old runs could not be deleted: {error}")
         place = f", in {outcome.export}" if outcome.export else ""
-        logger.info("%s: %s records%s", job.name, f"{outcome.records:,}", place)
+        logger.info("%s: %s%s", job.name, counted(outcome.records, "record"), place)
         if outcome.problems:
             logger.error("%s: %r. The log is %s", job.name, "; ".join(outcome.problems), log)
             notify(job.on_failure, outcome)
