@@ -1,21 +1,21 @@
 """The `forms` spider's arguments, checked and normalised."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from deepcrawl.arguments import Arguments, listed
 from deepcrawl.corrections.overrides import Overrides
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.domains.profile import Profile, load_profile
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.navigation.site import Site
-from deepcrawl.navigation.urls import host_of
 from deepcrawl.probing.scope import Scope
-from deepcrawl.probing.wishes import load_wishes
+from deepcrawl.probing.wishes.files import load_wishes
 from deepcrawl.seeds import read_seeds
 
 ARGUMENTS = (
@@ -60,21 +60,9 @@ class Job:
     def parse(
         cls, given: Mapping[str, Any], spider: str = "forms", overrides: Overrides | None = None
     ) -> Job:
-        arguments = {name: str(value).strip() for name, value in given.items()}
-        _check_names(arguments)
-
-        def read[T](name: str, convert: Callable[[str], T], wanted: str) -> T | None:
-            try:
-                return convert(arguments[name]) if name in arguments else None
-            except ValueError, KeyError:
-                raise InputError(f"-a {name}={arguments[name]} is not {wanted}.") from None
-
-        def whole(name: str) -> int | None:
-            return read(name, _positive, "a whole number above zero")
-
-        def flag(name: str) -> bool:
-            return bool(read(name, _flag, "true or false"))
-
+        _check_names(given)
+        arguments = Arguments(given)
+        read, whole, flag = arguments.read, arguments.whole, arguments.flag
         today = date.today()
         profile = load_profile(arguments["domain"]) if "domain" in arguments else None
         pins = load_pins(arguments["recipe"]) if "recipe" in arguments else Pins()
@@ -98,12 +86,12 @@ class Job:
             sites=sites,
             profile=profile,
             scope=Scope(today, whole("days"), since, until, (), wishes, whole("max_queries")),
-            forms=frozenset(_listed(arguments.get("form", pins.form or "").lower())),
-            key=tuple(map(pins.learned_name, _listed(arguments.get("key", "")) or pins.key)),
-            summary=Path(arguments["summary"]).expanduser() if "summary" in arguments else None,
-            require_complete=bool(read("require", {"complete": True}.__getitem__, "'complete'")),
+            forms=frozenset(listed(arguments.get("form", pins.form or "").lower())),
+            key=tuple(map(pins.learned_name, listed(arguments.get("key", "")) or pins.key)),
+            summary=arguments.path("summary"),
+            require_complete=arguments.says("require", "complete"),
             plan=flag("plan"),
-            only_changes=bool(read("only", {"changes": True}.__getitem__, "'changes'")),
+            only_changes=arguments.says("only", "changes"),
             since_last=since_last,
             fresh=flag("fresh"),
             accept_terms=flag("accept_terms"),
@@ -120,13 +108,11 @@ class Job:
         )
 
 
-def _check_names(arguments: Mapping[str, str]) -> None:
-    for name, value in arguments.items():
+def _check_names(names: Iterable[str]) -> None:
+    for name in names:
         if name not in ARGUMENTS:
             hint = suggestion(name, ARGUMENTS) or f" The arguments are {', '.join(ARGUMENTS)}."
             raise InputError(f"Unknown argument '{name}'.{hint}")
-        if not value:  # often a shell variable that was never set
-            raise InputError(f"-a {name}= has no value.")
 
 
 def _check_one_site(arguments: Mapping[str, str]) -> None:
@@ -135,9 +121,8 @@ def _check_one_site(arguments: Mapping[str, str]) -> None:
             raise InputError(f"-a {name}= is for one site, so it needs -a url= and no seeds.")
 
 
-def _sites(arguments: Mapping[str, str], profile: Profile | None) -> tuple[Site, ...]:
-    hosts = (Site.parse(host).url for host in _listed(arguments.get("allow", "")))
-    allowed = tuple(map(host_of, hosts))
+def _sites(arguments: Arguments, profile: Profile | None) -> tuple[Site, ...]:
+    allowed = arguments.hosts("allow")
     sites = [Site.parse(arguments["url"], allowed)] if "url" in arguments else []
     if "seeds" in arguments:
         sites += read_seeds(arguments["seeds"], allowed)
@@ -146,27 +131,12 @@ def _sites(arguments: Mapping[str, str], profile: Profile | None) -> tuple[Site,
     return tuple({site.url: site for site in sites}.values())
 
 
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, (part.strip() for part in text.split(","))))
-
-
 def _endings(text: str) -> frozenset[str]:
     endings = frozenset(part.lstrip("*.") for part in re.split(r"[,;\s]+", text.lower()) if part)
     plain = all(re.fullmatch(r"[a-z0-9]{1,5}", ending) for ending in endings)
     if not endings or not plain or endings & {"true", "false", "yes", "no", "all"}:
         raise ValueError(text)
     return endings
-
-
-def _positive(text: str) -> int:
-    if (number := int(text.replace(",", ""))) < 1:
-        raise ValueError(text)
-    return number
-
-
-def _flag(text: str) -> bool:
-    words = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-    return words[text.lower()]
 
 
 def _day(text: str) -> date:

@@ -12,6 +12,7 @@ from typing import IO, Any
 import orjson
 from sqlalchemy import Connection
 
+from deepcrawl.arguments import listed
 from deepcrawl.commands.store_options import add_store_options, store_of
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
@@ -94,7 +95,7 @@ def _records(
 
         recipe = args.recipe or stored.arguments.get("recipe")
         folder = Path((vars(args) | dict(args.settings))["dir"] or DEFAULT_DIR).expanduser()
-        key = tuple(filter(None, map(str.strip, stored.arguments.get("key", "").split(","))))
+        key = listed(stored.arguments.get("key", ""))
         return reparsed(store, stored.id, folder, load_pins(recipe) if recipe else Pins(), key)
     return (traces if args.queries else stored_records)(store, stored.id)
 

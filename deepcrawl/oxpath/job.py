@@ -2,16 +2,17 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from deepcrawl.arguments import Arguments
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.lexicon import fold
 from deepcrawl.navigation.site import Site
-from deepcrawl.navigation.urls import host_of, without_secrets
+from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.oxpath.browsing.navigator import Browser
 from deepcrawl.oxpath.files import Row, read_rows
 from deepcrawl.oxpath.language import tree
@@ -46,23 +47,22 @@ class WrapperJob:
         wrapper = _wrapper(given)
         # A wrapper's own $login is a variable, not the option of that name.
         shared = {n: v for n, v in given.items() if n in wrapper.variables and n not in OPTIONS[:3]}
-        options = {name: str(value).strip() for name, value in given.items() if name not in shared}
-        _check_options(options, wrapper)
+        _check_names((name for name in given if name not in shared), wrapper)
+        options = Arguments({name: value for name, value in given.items() if name not in shared})
         table = read_rows(options["values"]) if "values" in options else [{}]
         rows = list(_completed(table, shared, wrapper, "values" in options))
-        hosts = filter(None, map(str.strip, options.get("allow", "").split(",")))
-        allowed = tuple(host_of(Site.parse(host).url) for host in hosts)
+        allowed = options.hosts("allow")
         return cls(
             wrapper=wrapper,
             rows=rows,
             sites=_sites(wrapper, rows[0], allowed),
             allowed=allowed,
-            browser=Browser(options.get("browser", "auto")),
+            browser=options.read("browser", Browser, "auto, always or never") or Browser.AUTO,
             ca=options.get("ca"),
             login=options.get("login"),
-            summary=Path(options["summary"]).expanduser() if "summary" in options else None,
-            require_complete="require" in options,
-            max_records=int(options["max_records"]) if "max_records" in options else None,
+            summary=options.path("summary"),
+            require_complete=options.says("require", "complete"),
+            max_records=options.whole("max_records"),
         )
 
     @property
@@ -90,20 +90,11 @@ def _wrapper(given: Mapping[str, Any]) -> Wrapper:
     return wrapper if isinstance(wrapper, Wrapper) else Wrapper.read(wrapper)
 
 
-def _check_options(options: Mapping[str, str], wrapper: Wrapper) -> None:
-    wanted = {
-        "browser": ("auto|always|never", "auto, always or never"),
-        "require": ("complete", "'complete'"),
-        "max_records": ("0*[1-9][0-9]{0,17}", "a whole number above zero"),
-    }
-    for name, value in options.items():
+def _check_names(names: Iterable[str], wrapper: Wrapper) -> None:
+    for name in names:
         if name not in OPTIONS:
             hint = suggestion(name, (*wrapper.variables, *OPTIONS))
             raise InputError(f"The wrapper has no variable '{name}'.{hint}")
-        if not value:
-            raise InputError(f"-a {name}= has no value.")
-        if name in wanted and not re.fullmatch(wanted[name][0], value):
-            raise InputError(f"-a {name}={value} is not {wanted[name][1]}.")
 
 
 def _completed(table: list[Row], shared: Row, wrapper: Wrapper, has_file: bool) -> Iterator[Row]:

@@ -14,7 +14,7 @@ from deepcrawl.probing.describe import shown
 from deepcrawl.probing.model import Status
 from deepcrawl.probing.planner import Planner
 from deepcrawl.probing.scope import Scope
-from deepcrawl.probing.wishes import load_wishes
+from deepcrawl.probing.wishes.files import load_wishes
 
 SIZE = 407
 MAKES = ("Fiat", "Škoda", "Volvo")
