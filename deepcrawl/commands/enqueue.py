@@ -2,23 +2,16 @@
 
 import argparse
 
+from deepcrawl.commands.options import add_pairs
 from deepcrawl.navigation.site import Site
 from deepcrawl.report.terminal import plain, stderr
 from deepcrawl.wording import counted
 from deepcrawl.workers.orders import Receipt, orders_for
-from deepcrawl.workers.queue import TASK, add_queue_option, opened_queue, pair
+from deepcrawl.workers.queue import TASK, add_queue_option, opened_queue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-a",
-        dest="arguments",
-        type=pair,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an argument of the forms spider, such as seeds=FILE",
-    )
+    add_pairs(parser, "-a", "an argument of the forms spider, such as seeds=FILE")
     add_queue_option(parser)
     parser.add_argument("--wait", action="store_true", help="until every site has been crawled")
 

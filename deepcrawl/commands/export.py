@@ -13,7 +13,7 @@ import orjson
 from sqlalchemy import Connection
 
 from deepcrawl.arguments import listed
-from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.commands.options import add_store_options, folder_of, store_of
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
@@ -21,8 +21,13 @@ from deepcrawl.feeds.tables.table import FORMATS, Table, check_format, files_bes
 from deepcrawl.files import is_stream, replacing
 from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
-from deepcrawl.store.location import DEFAULT_DIR
-from deepcrawl.store.reading import StoredRun, column_pins, stored_records, stored_runs
+from deepcrawl.store.reading import (
+    StoredRun,
+    column_pins,
+    run_numbered,
+    stored_records,
+    stored_runs,
+)
 from deepcrawl.store.traces import traces
 from deepcrawl.wording import counted
 
@@ -94,9 +99,9 @@ def _records(
         from deepcrawl.archive.reparse import reparsed
 
         recipe = args.recipe or stored.arguments.get("recipe")
-        folder = Path((vars(args) | dict(args.settings))["dir"] or DEFAULT_DIR).expanduser()
+        pins_now = load_pins(recipe) if recipe else Pins()
         key = listed(stored.arguments.get("key", ""))
-        return reparsed(store, stored.id, folder, load_pins(recipe) if recipe else Pins(), key)
+        return reparsed(store, stored.id, folder_of(args), pins_now, key)
     return (traces if args.queries else stored_records)(store, stored.id)
 
 
@@ -121,14 +126,11 @@ def _chosen(
 ) -> list[StoredRun]:
     if every_job and wanted is not None:
         raise InputError("--all and --run cannot go together.")
-    if every_job and (latest := {s.job: s for s in runs if s.records or fruitless_too}):
-        return list(latest.values())
-    for stored in reversed(runs):
-        if stored.id == wanted or (wanted is None and (stored.records or fruitless_too)):
-            return [stored]
-    if wanted is None:
+    if wanted is not None:
+        return [run_numbered(runs, wanted)]
+    if not (usable := [stored for stored in runs if stored.records or fruitless_too]):
         raise InputError("No run in the store has records.")
-    raise InputError(f"The store has no run {wanted}. `deepcrawl export --list` shows its runs.")
+    return list({stored.job: stored for stored in usable}.values()) if every_job else usable[-1:]
 
 
 def _count(stored: StoredRun) -> str:

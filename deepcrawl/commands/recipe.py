@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.commands.options import add_pairs, add_store_options, store_of
 from deepcrawl.corrections.draft import draft
 from deepcrawl.domains.profile import bundled_profiles, load_profile
 from deepcrawl.errors import InputError
@@ -24,14 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("url", metavar="URL", help="the site, or the page of its form")
     add("-o", "--output", type=Path, metavar="FILE", help="a new file; default: standard output")
     add("--form", default="", metavar="ID", help="which form, if the site has several")
-    add(
-        "-a",
-        dest="arguments",
-        type=_argument,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="for the short crawl that comes first if the store does not know the site",
+    add_pairs(
+        parser, "-a", "for the short crawl that comes first if the store does not know the site"
     )
     add_store_options(parser)
 
@@ -61,13 +55,6 @@ def run(args: argparse.Namespace) -> int:
             file=sys.stderr,
         )
     return 0
-
-
-def _argument(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
-    return name, value
 
 
 def _known(store: Location, site: Site, form: str) -> Lesson | None:

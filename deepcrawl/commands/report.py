@@ -5,14 +5,14 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.commands.options import add_store_options, store_of
 from deepcrawl.errors import InputError
 from deepcrawl.files import check_writable
 from deepcrawl.report.changes import prepare_history
 from deepcrawl.report.page import report_page
 from deepcrawl.report.stored import account_of
 from deepcrawl.store.database import reading
-from deepcrawl.store.reading import StoredRun, stored_runs
+from deepcrawl.store.reading import StoredRun, run_numbered, stored_runs
 
 _RUNS_LISTED = 14  # of each job
 
@@ -51,15 +51,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _jobs(runs: list[StoredRun], wanted: int | None) -> list[list[StoredRun]]:
     """The runs of each job, up to the one to describe. Jobs that went wrong come first."""
+    if wanted is not None:
+        job = run_numbered(runs, wanted).job
+        return [[stored for stored in runs if stored.job == job and stored.id <= wanted]]
+    if not runs:
+        raise InputError("The store has no run yet.")
     by_job = defaultdict(list)
     for stored in runs:
         by_job[stored.job].append(stored)
-        if stored.id == wanted:
-            return [by_job[stored.job]]
-    if wanted is not None:
-        raise InputError(
-            f"The store has no run {wanted}. `deepcrawl export --list` shows its runs."
-        )
-    if not runs:
-        raise InputError("The store has no run yet.")
     return sorted(by_job.values(), key=lambda own: (own[-1].state == "finished", -own[-1].id))

@@ -10,10 +10,11 @@ from importlib import import_module
 from scrapy.settings import Settings, default_settings
 from scrapy.utils.misc import load_object
 
+from deepcrawl.commands.options import add_pairs
 from deepcrawl.errors import InputError
 from deepcrawl.store.database import open_database
 from deepcrawl.store.location import DATABASE, Server
-from deepcrawl.workers.queue import DEFAULT_TAKEOVER, add_queue_option, opened_queue, pair
+from deepcrawl.workers.queue import DEFAULT_TAKEOVER, add_queue_option, opened_queue
 
 logger = logging.getLogger(__name__)
 
@@ -37,15 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="after which a dead worker's site goes to another; default: %(default)s",
     )
-    add(
-        "-s",
-        dest="settings",
-        type=pair,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a setting for every crawl",
-    )
+    add_pairs(parser, "-s", "a setting for every crawl")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.commands.options import add_store_options, store_of
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site

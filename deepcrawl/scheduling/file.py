@@ -27,7 +27,7 @@ from w3lib.encoding import html_to_unicode
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.job import Job
 from deepcrawl.scheduling.cron import Cron
-from deepcrawl.store.location import DATABASE, DEFAULT_DIR, Location, locate
+from deepcrawl.store.location import DATABASE, Location, locate, state_folder
 
 _NAME = re.compile(r"\w[\w-]*")
 _PLACEHOLDER = re.compile(r"\{([^}]*)\}")
@@ -80,7 +80,7 @@ class ScheduledJob(BaseModel):
 
     @property
     def state_folder(self) -> Path:
-        return Path(self.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
+        return state_folder(self.settings.get("DEEPCRAWL_DIR"))
 
     def export_for(self, slot: datetime) -> str | None:
         local = slot.astimezone(self.times.zone)

@@ -52,4 +52,8 @@ def locate(database: str | None, folder: str | Path | None) -> Location:
     """What was given for this one command wins over the environment."""
     if address := database or (not folder and os.environ.get(DATABASE)):
         return Server.parse(address)
-    return Path(folder or DEFAULT_DIR).expanduser()
+    return state_folder(folder)
+
+
+def state_folder(given: str | Path | None) -> Path:
+    return Path(given or DEFAULT_DIR).expanduser()

@@ -1,6 +1,6 @@
 """Reading runs and their records back from the store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -10,6 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from deepcrawl.corrections.columns import renamed, typer_for
 from deepcrawl.corrections.pins import ColumnPin, Pins
+from deepcrawl.errors import InputError
 from deepcrawl.items import Identity, NewRecord, RecordBatch, steady_names
 from deepcrawl.results.model import Column
 from deepcrawl.results.values.typer import Typer
@@ -35,6 +36,13 @@ def stored_runs(connection: Connection) -> list[StoredRun]:
     count = select(func.count()).where(records.run == runs.id).scalar_subquery()
     wanted = select(runs.id, runs.job, runs.spider, runs.arguments, runs.started, runs.state, count)
     return [StoredRun(*row) for row in connection.execute(wanted.order_by(runs.id))]
+
+
+def run_numbered(runs: Iterable[StoredRun], number: int) -> StoredRun:
+    for run in runs:
+        if run.id == number:
+            return run
+    raise InputError(f"The store has no run {number}. `deepcrawl export --list` shows its runs.")
 
 
 def stored_records(connection: Connection, run: int) -> Iterator[dict[str, Any]]:

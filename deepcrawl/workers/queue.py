@@ -29,14 +29,6 @@ def add_queue_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def pair(text: str) -> tuple[str, str]:
-    """An option's NAME=VALUE."""
-    name, equals, value = text.partition("=")
-    if not equals or "://" in name:
-        raise argparse.ArgumentTypeError("it takes NAME=VALUE")
-    return name, value
-
-
 @contextmanager
 def opened_queue(address: str | None, takeover: float = DEFAULT_TAKEOVER) -> Iterator[Celery]:
     """A site that a worker has held for `takeover` seconds is offered again, in case it died."""
