@@ -2,24 +2,20 @@
 
 import argparse
 import json
-import os
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from deepcrawl.commands.learning import learn
 from deepcrawl.commands.options import add_store_options, store_of
-from deepcrawl.errors import DeepcrawlError
+from deepcrawl.errors import DeepcrawlError, InputError
 from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
 from deepcrawl.oxpath.authoring.generation import Generator
-from deepcrawl.oxpath.authoring.learned import Learned, learned_about
-from deepcrawl.oxpath.process import crawl_command
-from deepcrawl.store.location import DATABASE, Location
+from deepcrawl.oxpath.authoring.learned import learned_from
+from deepcrawl.store.lessons import Lesson, lesson_about
 from deepcrawl.wording import counted
-
-_REQUESTS_TO_LEARN = 150
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,8 +37,8 @@ def run(args: argparse.Namespace) -> int:
                 f"--values writes JSON lines, so {args.values} must end in .jsonl."
             )
         check_writable(args.values, "values file")
-    site, store = Site.parse(args.url), store_of(args)
-    learned = learned_about(site, store, args.form) or _learn(args.url, store, args.form)
+    lesson = _lesson(args)
+    learned = learned_from(store_of(args), lesson)
     with TemporaryDirectory() as scratch:  # example pages are no run of the user's
         generated = Generator(learned, {"DEEPCRAWL_DIR": scratch}).generate()
     print(generated.text, end="")
@@ -53,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
     _say(f"Form {learned.recipe.id}, checked on {counted(generated.checked, 'record')}.")
     for doubt in generated.doubts:
         _say(f"Check by hand: {doubt}.")
-    if learned.other_forms:
-        _say(f"--form takes the site's other forms: {', '.join(learned.other_forms)}.")
+    if lesson.other_forms:
+        _say(f"--form takes the site's other forms: {', '.join(lesson.other_forms)}.")
     pairs = {"wrapper": "FILE", **learned.access}
     pairs |= {"values": str(args.values)} if args.values else generated.rows[0]
     flags = " ".join(f"-a {shlex.quote(f'{name}={value}')}" for name, value in pairs.items())
@@ -62,19 +58,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _learn(url: str, store: Location, form: str) -> Learned:
-    site = Site.parse(url)
-    _say(f"The store knows no form of {site.name}, so a short crawl comes first.")
-    arguments = {"url": url, "max_requests": _REQUESTS_TO_LEARN} | ({"form": form} if form else {})
-    environment, settings = dict(os.environ), {}
-    if isinstance(store, Path):
-        settings["DEEPCRAWL_DIR"] = store
-    else:  # a password stays out of the list of processes
-        environment[DATABASE] = store.url.render_as_string(hide_password=False)
-    command = crawl_command("forms", arguments, settings)
-    subprocess.run(command, stdout=sys.stderr, env=environment, check=False)
-    if learned := learned_about(site, store, form):
-        return learned
+def _lesson(args: argparse.Namespace) -> Lesson:
+    site, store = Site.parse(args.url), store_of(args)
+    lesson = lesson_about(store, site, args.form)
+    if lesson is None and args.form and (other := lesson_about(store, site)):
+        ids = ", ".join(sorted([other.form, *other.other_forms]))
+        raise InputError(f"{site.name} has no form {args.form}. Its forms are {ids}.")
+    if lesson := lesson or learn(args, {}):
+        return lesson
     raise DeepcrawlError(f"No form of {site.name} gave records, so there is no wrapper to write.")
 
 

@@ -5,7 +5,6 @@ import json
 import logging
 import re
 import subprocess
-import sys
 import threading
 import time
 from datetime import UTC, datetime, timedelta
@@ -20,6 +19,7 @@ from deepcrawl.scheduling.journal import Journal, Outcome
 from deepcrawl.scheduling.notices import notify
 from deepcrawl.store.retention import keep_latest
 from deepcrawl.store.sqlite import try_lock
+from deepcrawl.subcrawl import start_crawl
 from deepcrawl.wording import counted
 
 logger = logging.getLogger(__name__)
@@ -27,11 +27,6 @@ logger = logging.getLogger(__name__)
 _STILL_ON_TIME = timedelta(minutes=1)
 _LAST_LINES = 3
 _TURN = "turn"  # the lock that a run holds
-# The arguments go through a pipe, which keeps passwords out of the list of processes.
-_CRAWL = (
-    "import json, sys; from deepcrawl.cli import main; "
-    "sys.argv = ['deepcrawl', *json.load(sys.stdin)]; main()"
-)
 
 
 class Runner:
@@ -39,7 +34,7 @@ class Runner:
         self.job = job
         self._journal = journal
         self._starting = threading.RLock()  # a second signal may come during the first
-        self._process: subprocess.Popen[str] | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
 
     def run_if_due(self, now: datetime | None = None) -> None:
@@ -104,30 +99,25 @@ class Runner:
 
     def _crawl(self, slot: datetime) -> int | None:
         job, summary = self.job, self._journal.file(slot, "summary.json")
-        words = ["crawl", job.spider]
-        for flag, pairs in (
-            ("-a", job.arguments | {"summary": str(summary)}),
-            ("-s", job.settings | {"DEEPCRAWL_SLOT": self.local(slot)}),
-        ):
-            words += [word for name, value in pairs.items() for word in (flag, f"{name}={value}")]
-        if export := job.export_for(slot):
-            words.append(f"--output={export}" if job.append else f"--overwrite-output={export}")
+        export = job.export_for(slot)
+        flags = [f"--{'output' if job.append else 'overwrite-output'}={export}"] if export else []
         with self._starting:
             if self._stopped:
                 return None
             logger.info("%s: starting the run of %s", job.name, self.local(slot))
             summary.unlink(missing_ok=True)
             with self._journal.file(slot, "log").open("ab") as log:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _CRAWL, job.name],
-                    stdin=subprocess.PIPE,
+                self._process = start_crawl(
+                    job.spider,
+                    job.arguments | {"summary": summary},
+                    job.settings | {"DEEPCRAWL_SLOT": self.local(slot)},
+                    *flags,
+                    label=job.name,
                     stdout=log,
                     stderr=log,
-                    text=True,
                     start_new_session=True,  # Ctrl-C reaches it once, through `stop`
                 )
-        self._process.communicate(json.dumps(words))
-        return self._process.returncode
+        return self._process.wait()
 
     def _outcome(self, slot: datetime, status: int, start: float) -> Outcome:
         log = self._journal.file(slot, "log")
@@ -160,4 +150,4 @@ def _written(export: str | None, since: float) -> list[str]:
 
 
 def _last_words(log: Path) -> str:
-    return " ".join(log.read_text(errors="replace").strip().splitlines()[-_LAST_LINES:])
+    return " ".join(log.read_text("utf-8", "replace").strip().splitlines()[-_LAST_LINES:])

@@ -12,6 +12,13 @@ from deepcrawl.store import formats, postgresql, sqlite
 from deepcrawl.store.location import Location, is_new
 
 
+class NoStoreError(InputError):
+    def __init__(self, location: Location) -> None:
+        super().__init__(
+            f"There is no store in {location}. A crawl makes one; --dir names another."
+        )
+
+
 @contextmanager
 def explained(location: Location) -> Iterator[None]:
     try:
@@ -28,7 +35,7 @@ def explained(location: Location) -> Iterator[None]:
 def open_database(location: Location, *, create: bool = True) -> Engine:
     """The store, in today's format."""
     if not create and is_new(location):
-        raise _no_store(location)
+        raise NoStoreError(location)
     with explained(location):
         opening = (
             sqlite.opening(location) if isinstance(location, Path) else postgresql.opening(location)
@@ -39,7 +46,7 @@ def open_database(location: Location, *, create: bool = True) -> Engine:
             elif create:
                 formats.create(connection)
             else:
-                raise _no_store(location)
+                raise NoStoreError(location)
             connection.commit()
     return connection.engine
 
@@ -78,7 +85,3 @@ def try_lock(engine: Engine, location: Location, name: str) -> AbstractContextMa
 def bulk_insert(engine: Engine, table: Table) -> str:
     """For the driver itself, with a tuple a row: Core's own path costs more than reading a row."""
     return str(table.insert().compile(engine))
-
-
-def _no_store(location: Location) -> InputError:
-    return InputError(f"There is no store in {location}. A crawl makes one; --dir names another.")

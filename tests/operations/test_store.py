@@ -16,6 +16,7 @@ from sqlalchemy import Column, Text, inspect, select
 
 from deepcrawl.errors import InputError, StoreError
 from deepcrawl.items import NewRecord, now
+from deepcrawl.navigation.site import Site
 from deepcrawl.report.changes import changes_of, prepare_history
 from deepcrawl.report.model import FormReport
 from deepcrawl.results import model
@@ -23,10 +24,12 @@ from deepcrawl.store import formats, tables
 from deepcrawl.store.database import open_database, reading
 from deepcrawl.store.earlier import Earlier
 from deepcrawl.store.history import History
+from deepcrawl.store.lessons import lesson_about, sample_rows
 from deepcrawl.store.location import Server, locate
 from deepcrawl.store.reading import stored_records, stored_runs
 from deepcrawl.store.retention import keep_latest
 from deepcrawl.store.run import PageEntry, Resuming, Run
+from tests.operations.servers import PASSWORD
 
 STORES = Path(__file__).with_name("stores")
 DAY = date(2024, 3, 1)
@@ -206,3 +209,38 @@ def test_retention_keeps_the_history_and_what_later_runs_need(store, tmp_path):
     assert (run.id, earlier.key("seasonal")) == (unfinished, "of seasonal")
     assert earlier.last_full_day("form") == DAY + timedelta(1)
     run.end("finished")
+
+
+def test_a_lesson_is_of_the_most_fruitful_form_even_if_its_run_was_killed(store):
+    site = Site.parse("http://site/")
+    assert lesson_about(store, site) is None
+    run = Run(store, "forms", "job", {"domain": "auto"}, DAY)
+    for form, count in (("a", 1), ("b", 3), ("c", 2)):
+        run.start_form(form, site.name, f"http://site/{form}", "en")
+        run.update_form(form, recipe={"template": {"layouts": []}})
+        listing = model.Listing(model.Answer.ROWS)
+        page = PageEntry(run.start_query(form, [], {}), 1, "", now(), listing, None)
+        numbers = [next(run.record_numbers) for _ in range(count)]
+        run.write_page(page, [NewRecord(n, str(n), "", {"of": form}, None) for n in numbers], [])
+    run.end("interrupted")
+    lesson = lesson_about(store, site)
+    assert (lesson.form, lesson.other_forms) == ("b", ["a", "c"])
+    assert sample_rows(store, lesson) == [{"of": "b"}] * 3
+    assert lesson_about(store, site, "A").form == "a"
+    assert lesson_about(store, Site.parse("http://site/c")).form == "c"
+
+
+def test_the_crawl_that_a_recipe_starts_shows_no_password_to_other_users(
+    new_database, here, monkeypatch
+):
+    commands, popen = [], subprocess.Popen
+
+    def noting(words, **options):
+        commands.append(" ".join(words))
+        return popen([sys.executable, "-c", ""], stdin=options.get("stdin"))
+
+    database = new_database()
+    monkeypatch.setattr(subprocess, "Popen", noting)
+    assert here("recipe", f"http://me:{PASSWORD}@127.0.0.1:9/", "--database", database) == 1
+    assert commands
+    assert PASSWORD not in str(commands)

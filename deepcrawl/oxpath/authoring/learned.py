@@ -1,19 +1,17 @@
-"""What the store holds about a site's form."""
+"""A stored form with the queries that it was asked, to make a wrapper from."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import orjson
 from sqlalchemy import Connection, func, select
 
-from deepcrawl.errors import InputError
-from deepcrawl.navigation.site import Site
 from deepcrawl.probing.model import Ending, Values
 from deepcrawl.recipe import Recipe
 from deepcrawl.store import tables
 from deepcrawl.store.database import reading
-from deepcrawl.store.location import FILE_NAME, Location
+from deepcrawl.store.lessons import Lesson
+from deepcrawl.store.location import Location
 
 _ACCESS = ("allow", "ca", "login")
 
@@ -35,40 +33,18 @@ class Learned:
     template: dict[str, Any]
     queries: list[Asked]
     access: dict[str, str]  # the arguments without which the site cannot be reached
-    other_forms: list[str]
 
 
-def learned_about(site: Site, store: Location, form_id: str = "") -> Learned | None:
-    """From the latest run on the site: the form at this address, else the most fruitful one."""
-    if isinstance(store, Path) and not (store / FILE_NAME).is_file():
-        return None
-    forms, runs = tables.forms.c, tables.runs.c
+def learned_from(store: Location, lesson: Lesson) -> Learned:
     with reading(store) as connection:
-        wanted = select(forms.run, forms.id, forms.url, forms.recipe).where(forms.site == site.name)
-        known = [f for f in connection.execute(wanted) if f.recipe and f.recipe.get("template")]
-        chosen = [form for form in known if form_id in ("", form.id)]
-        if known and not chosen:
-            ids = ", ".join(sorted({form.id for form in known}))
-            raise InputError(f"{site.name} has no form {form_id}. Its forms are {ids}.")
-        chosen = [form for form in chosen if form.url == str(site) and not _is_home(site)] or chosen
-        latest = max((form.run for form in chosen), default=None)
-        asked = {f.id: (f, _queries(connection, f.run, f.id)) for f in chosen if f.run == latest}
-        if not asked:
-            return None
-        form, queries = max(asked.values(), key=lambda pair: sum(q.records for q in pair[1]))
-        arguments = connection.scalar(select(runs.arguments).where(runs.id == latest)) or {}
+        queries = _queries(connection, lesson.run, lesson.form)
     return Learned(
-        Recipe.from_json(form.recipe["recipe"]),
-        frozenset(form.recipe["picked"]),
-        form.recipe["template"],
+        Recipe.from_json(lesson.learned["recipe"]),
+        frozenset(lesson.learned["picked"]),
+        lesson.learned["template"],
         queries,
-        {name: arguments[name] for name in _ACCESS if name in arguments},
-        sorted({other.id for other in known} - {form.id}),
+        {name: lesson.arguments[name] for name in _ACCESS if name in lesson.arguments},
     )
-
-
-def _is_home(site: Site) -> bool:
-    return site.url.count("/") == 3 and site.url.endswith("/")
 
 
 def _queries(connection: Connection, run: int, form: str) -> list[Asked]:
