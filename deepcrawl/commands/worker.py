@@ -42,6 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if not hasattr(os, "fork"):
+        raise InputError("A worker forks a process for each site, so it needs Linux or macOS.")
     if args.sites < 1 or not args.takeover >= 1:
         raise InputError("--sites and --takeover take a number from 1 up.")
     settings = Settings()
@@ -52,12 +54,14 @@ def run(args: argparse.Namespace) -> int:
     store = Server.parse(address)
     settings.set(DATABASE, address, "cmdline")
     with opened_queue(args.queue, args.takeover) as app:
+        from billiard import set_start_method  # type: ignore[import-untyped]
         from celery.signals import setup_logging
 
         from deepcrawl.workers.task import register
 
         open_database(store).dispose()
         register(app, store, settings)
+        set_start_method("fork", force=True)  # on macOS it is spawn, which would lose the task
         _import_ahead()
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         logging.getLogger("deepcrawl").setLevel(logging.INFO)

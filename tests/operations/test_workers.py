@@ -1,5 +1,6 @@
 """Workers, on real Redis and PostgreSQL servers."""
 
+import os
 from collections import Counter
 
 import pytest
@@ -14,9 +15,9 @@ from deepcrawl.workers import task
 from deepcrawl.workers.orders import orders_for
 from deepcrawl.workers.queue import opened_queue
 from tests.catalogue import asked
-from tests.crawling import read_lines
+from tests.crawling import ROOT, read_lines
 from tests.operations.fleet import crawl_and_kill
-from tests.operations.servers import PASSWORD, redis_server
+from tests.operations.servers import PASSWORD, deepcrawl, redis_server, started
 
 
 @pytest.fixture(scope="module")
@@ -99,3 +100,20 @@ def test_no_error_repeats_a_password(queue, new_database, password):
         with pytest.raises(DeepcrawlError) as refusal:
             open_database(Server.parse(address))
         assert "secret" not in str(refusal.value)
+
+
+def test_a_worker_forks_also_where_that_is_not_the_default(tmp_path, new_database):
+    """As on macOS. The order fails at once, since its file is not in the worker's folder."""
+    (tmp_path / "values.csv").write_text("Name\nred\n")
+    (elsewhere := tmp_path / "worker").mkdir()
+    (elsewhere / "sitecustomize.py").write_text(
+        "from billiard.context import _default_context as usual\n"
+        "usual._default_context = usual.get_context('spawn')"
+    )
+    path = os.pathsep.join(map(str, (elsewhere, ROOT)))
+    with redis_server() as queue:
+        worker = ("worker", "--queue", queue, "--database", new_database(), "--sites", 1)
+        with started(elsewhere, "log", *worker, env={"PYTHONPATH": path}):
+            order = ("-a", "url=http://127.0.0.1:9/", "-a", "values=values.csv")
+            done = deepcrawl(tmp_path, "enqueue", "--queue", queue, "--wait", *order)
+    assert "values.csv cannot be read" in done.stderr
