@@ -23,5 +23,6 @@ def run(args: argparse.Namespace) -> int:
         first = next(iter(sites))
         print(f"\nTry: deepcrawl crawl forms -a url={first.url} -O out.jsonl", flush=True)
         with suppress(KeyboardInterrupt):
-            stop.wait()
+            while not stop.wait(0.5):  # on Windows, Ctrl-C is noticed only between waits
+                pass
     return 0

@@ -1,7 +1,6 @@
 """deepcrawl export: write the records of a stored run, with no new crawl."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from sqlalchemy import Connection
 
 from deepcrawl.arguments import listed
 from deepcrawl.commands.options import add_store_options, folder_of, store_of
+from deepcrawl.commands.streams import drop_output, use_utf8
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
@@ -57,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    use_utf8()
     output = None if args.output in (None, Path("-")) else args.output
     name = _format(args.format, output)
     if args.history + args.queries + args.reparse > 1:
@@ -72,8 +73,8 @@ def run(args: argparse.Namespace) -> int:
         records = chain.from_iterable(_records(store, each, args) for each in chosen)
         try:
             _write(records, name, output)
-        except BrokenPipeError:  # the reader, such as head, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:
+            drop_output()
             return 0
         except OSError as error:
             raise InputError(

@@ -3,11 +3,11 @@
 import argparse
 import asyncio
 import json
-import os
 import sys
 from contextlib import aclosing
 from pathlib import Path
 
+from deepcrawl.commands.streams import drop_output, use_utf8
 from deepcrawl.errors import InputError
 from deepcrawl.inspection import Inspection, Inspector
 from deepcrawl.inspection.as_json import page_json
@@ -25,12 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    use_utf8()
     if args.html:
         _check_target(args.html)
     try:
         kept, failed = asyncio.run(_inspect_all(args))
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:
+        drop_output()
         return 0
     if args.html:
         _write_overlay(kept, args.html)

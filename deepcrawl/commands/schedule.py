@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor as Threads
+from concurrent.futures import wait
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
@@ -24,7 +25,9 @@ from deepcrawl.store.sqlite import try_lock
 logger = logging.getLogger(__name__)
 
 _TIMES_SHOWN = 3
-_LOOK_AT_CLOCK = 60  # seconds; a timer does not count the time that a machine sleeps
+# Seconds. A timer does not count the time that a machine sleeps, and on Windows Ctrl-C is noticed
+# only between waits.
+_LOOK_UP = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +53,10 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{file} has no job '{args.now}'.{suggestion(args.now, jobs)}")
     runner = _runner(file, jobs[args.now])
     with _stoppable([runner]), Threads(1) as thread:
-        outcome = thread.submit(runner.run_now).result()
+        running = thread.submit(runner.run_now)
+        while wait([running], _LOOK_UP).not_done:
+            pass
+    outcome = running.result()
     return int(outcome is None or bool(outcome.problems))
 
 
@@ -72,7 +78,7 @@ def _serve(file: Path, runners: list[Runner]) -> int:
                     runner.run_if_due, runner.job.times, next_run_time=datetime.now(UTC)
                 )
             scheduler.start()
-            while not stopped.wait(_LOOK_AT_CLOCK):
+            while not stopped.wait(_LOOK_UP):
                 scheduler.wakeup()
             scheduler.shutdown()
     return 0

@@ -1,12 +1,14 @@
 """A small web server on loopback, for the sample sites."""
 
 import json
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.cookies import SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 from ssl import SSLContext
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -91,6 +93,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
+    allow_reuse_address = sys.platform != "win32"  # there it would take a port that is in use
+
+    def server_bind(self) -> None:
+        """Without HTTPServer's look-up of its own name, which can take macOS half a minute."""
+        TCPServer.server_bind(self)
+        self.server_port = self.server_address[1]
 
 
 @contextmanager

@@ -62,10 +62,10 @@ class PublishedFile(FileFeedStorage):
     def _append(self) -> None:
         with self.partial.open("rb") as added, self.target.open("ab") as whole:
             start = whole.tell()
-            if self._resumed and self._span.exists() and (span := self._span.read_text().split()):
+            if self._resumed and self._span.exists() and (span := self._span.read_bytes().split()):
                 first, last = map(int, span)
                 if first <= start <= last:  # nobody else has added to it since
                     start = whole.truncate(first)
-            self._span.write_text(f"{start} {start + self.partial.stat().st_size}")
+            self._span.write_text(f"{start} {start + self.partial.stat().st_size}", "utf-8")
             shutil.copyfileobj(added, whole)
         self.partial.unlink()

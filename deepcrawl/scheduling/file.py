@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 import tomllib
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, tzinfo
@@ -42,7 +43,12 @@ def _as_typed(value: Any) -> str:
 
 
 def _words(value: Any) -> Any:
-    return shlex.split(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    words = shlex.shlex(value, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"  # there it parts a path
+    return list(words)
 
 
 Typed = Annotated[str, BeforeValidator(_as_typed)]

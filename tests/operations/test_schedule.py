@@ -208,3 +208,17 @@ def test_a_failed_run_notifies_with_its_cause(tmp_path, here):
     (notice,) = read_lines(tmp_path / "notes")
     assert "failed" in notice["text"]
     assert "lost.oxp" in notice["problems"][0]
+
+
+@pytest.mark.parametrize(
+    ("platform", "written", "words"),
+    [
+        ("win32", r'C:\bin\mail.exe "C:\my notes\#1"', [r"C:\bin\mail.exe", r"C:\my notes\#1"]),
+        ("linux", r"tee my\ notes #1", ["tee", "my notes", "#1"]),
+    ],
+)
+def test_a_backslash_in_a_command_is_read_as_the_platform_does(
+    monkeypatch, platform, written, words
+):
+    monkeypatch.setattr("sys.platform", platform)
+    assert OnFailure(command=written).command == words

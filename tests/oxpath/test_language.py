@@ -1,12 +1,15 @@
 """The reference's expressions that need no action, and what the parser says of bad ones."""
 
+import os
 import re
+import subprocess
 
 import pytest
 
 from deepcrawl.oxpath import Wrapper, WrapperError
 from deepcrawl.oxpath.evaluation.offline import extracted
 from deepcrawl.oxpath.language.parser import MOST_CHARACTERS, MOST_NESTING
+from tests.crawling import BIN
 
 URL = "https://shop.test/dir/page?x=1"
 PAGE = """<table><tr><td><b>a</b></td><td>b</td></tr></table>
@@ -191,3 +194,15 @@ def test_extract_gives_markers_as_keys():
     wrapper = Wrapper("//tr:<row>[td[position() <= $most]:<cell=string(.)>][.:<kind=name()>]")
     assert wrapper.variables == ("most",)
     assert wrapper.extract(PAGE, most=2) == [{"cell": ["a", "b"], "kind": "tr"}]
+
+
+def test_a_wrapper_goes_through_pipes_as_utf8_whatever_the_locale():
+    text = 'doc("http://a.test/")//a[. = "Łódź 東京"]'
+    done = subprocess.run(
+        [BIN / "deepcrawl", "check", "--print", "-"],
+        input=text.encode(),
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},  # as on Windows
+        capture_output=True,
+        check=False,
+    )
+    assert "Łódź 東京".encode() in done.stdout, done.stderr
