@@ -28,7 +28,7 @@ from deepcrawl.probing.fields.axes import (
 from deepcrawl.probing.fields.wanted import Listed
 from deepcrawl.probing.fields.words import title
 from deepcrawl.probing.opening.blanks import hiding_axis
-from deepcrawl.probing.opening.switches import Effect, Switches, flipped
+from deepcrawl.probing.opening.switches import Effect, Switches
 from deepcrawl.probing.opening.widest import Opener, Opening
 
 _MOST_ROUNDS = 4
@@ -191,7 +191,7 @@ class Round:
         toggles = [axis for axis in self._survey.space.axes if isinstance(axis, Toggle)]
         toggles.sort(key=lambda axis: axis.key not in self._base and not axis.fields[0].default)
         for axis in toggles[:_MOST_TOGGLES]:
-            change = flipped(axis, self._base)
+            change = axis.flipped(self._base)
             effect = await self._switches.effect(walk, change)
             if effect is Effect.WIDENS:
                 self._base |= change
@@ -211,7 +211,7 @@ class Round:
                 if number >= _ANSWERS_TO_COMPARE and compared >= _ROWS_TO_COMPARE:
                     break
                 compared += len(walk.ids)
-                effect = await self._switches.effect(walk, flipped(axis, region.settings))
+                effect = await self._switches.effect(walk, axis.flipped(region.settings))
                 if effect in (Effect.WIDENS, Effect.DIFFERS):
                     self.enumerated.append(axis)
                     changed = True

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from deepcrawl.probing.fields.option_values import is_any
+from deepcrawl.probing.fields.option_values import is_any, is_lone_checkbox
 from deepcrawl.probing.fields.words import title
 from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Control, Field, Form, Role
@@ -26,7 +26,7 @@ def shown(form: Form, values: Values) -> dict[str, str]:
 def _displayed(field: Field, chosen: tuple[str, ...]) -> str:
     if field.control is Control.TEXT:
         return ", ".join(chosen)
-    if field.control is Control.CHECKBOX and len(field.options) == 1:
+    if is_lone_checkbox(field):
         return "yes" if chosen else ""
     texts = {o.value: "" if is_any(o, field) else o.text or o.value for o in field.options}
     return ", ".join(filter(None, (texts.get(value, value) for value in chosen)))

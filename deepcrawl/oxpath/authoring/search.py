@@ -14,6 +14,7 @@ from deepcrawl.oxpath.authoring.spelling import identifier, paging
 from deepcrawl.oxpath.evaluation.view import View
 from deepcrawl.oxpath.language.printer import quoted
 from deepcrawl.probing.describe import shown
+from deepcrawl.probing.fields.option_values import is_lone_checkbox
 from deepcrawl.probing.fields.words import title
 from deepcrawl.results.document import Element
 from deepcrawl.results.paging.controls import caption
@@ -148,7 +149,7 @@ def declining(page: View) -> list[str]:
 
 
 def _text(field: Field, chosen: Chosen) -> str:
-    if field.control is Control.CHECKBOX and len(field.options) == 1:
+    if is_lone_checkbox(field):
         return "yes" if chosen else "no"
     options = () if field.control is Control.TEXT else field.options
     counts = Counter(option.text for option in options)

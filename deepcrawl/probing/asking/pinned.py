@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deepcrawl.probing.asking.walk import Walk
 
-MOST = 6
+MOST_PINNED = 6
 
 
 class Pinned:
@@ -31,7 +31,7 @@ class Pinned:
     def saw_walk(self, walk: Walk) -> None:
         if (pages := len(walk.lengths)) >= 3:
             constant = {row for row, times in walk.repeats.items() if times >= pages - 1}
-            if 0 < len(self._on_every_page | constant) <= MOST:
+            if 0 < len(self._on_every_page | constant) <= MOST_PINNED:
                 self._on_every_page |= constant
                 self._update()
         if self.ids and walk.stated and not walk.declined and walk.lengths:
@@ -41,7 +41,7 @@ class Pinned:
 
     def _update(self) -> None:
         placed = {row for _, row in self._places} if self._varied else set()
-        ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST else set()))
+        ids = frozenset(self._on_every_page | (placed if len(placed) <= MOST_PINNED else set()))
         # A row that was wrongly taken for pinned is counted, but says nothing of the others.
         self.counted &= ids >= self.ids
         self.ids = ids

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
 
-from deepcrawl.probing.asking.prober import Marks, Settings
+from deepcrawl.probing.asking.prober import Marks
 from deepcrawl.probing.asking.region import Gap, Hunt, Region, Tally, missing_in
 from deepcrawl.probing.asking.survey import Survey
 from deepcrawl.probing.asking.walk import Walk
@@ -175,10 +175,7 @@ class Drainer:
             options = await self._options.of(axis, region.settings)
             return await self._by_options(region, axis, walk, options) if options else None
         if isinstance(axis, Toggle):
-            box = axis.fields[0]
-            ticked = region.settings.get(box.key, box.default)
-            flipped: Settings = {box.key: () if ticked else (box.options[0].value,)}
-            await self.drain(region.narrowed(flipped, axis))
+            await self.drain(region.narrowed(axis.flipped(region.settings), axis))
             return None
         if isinstance(axis, NumberRange | DateRange):
             return await self._by_range(region, axis, walk)
@@ -214,6 +211,7 @@ class Drainer:
         survey = self._survey
         days = sorted(periods.date_column(survey, walk.rows)) or [survey.scope.today]
         gaps: list[Gap] = []
+        mirrors: list[date] = []  # days that showed the same as no day at all
 
         async def on_day(day: date) -> bool:
             settings = periods.day_settings(axis, day, survey.style)
@@ -231,7 +229,6 @@ class Drainer:
             gaps.extend(found if seen and not seen.refused else ())
             return bool(seen and seen.productive) or (days[0] < day < days[-1] and not part.moot)
 
-        mirrors: list[date] = []
         survey.open_ended = True
         for step in (1, -1):
             onward = (days[0] + timedelta(n) for n in count(min(step, 0), step))

@@ -92,7 +92,7 @@ class Sweep:
             if end - start < _NARROW and self._proven and (self._ahead or size):
                 if await self._zoom(start, last):
                     return
-                await self._learn_ends(start, end)
+                await self._learn_ends(start)
             region = self.window(start, end)
             reading = await self.gauge.measure(region, divisible=bool(region.axes))
             walk = reading.walk
@@ -135,7 +135,7 @@ class Sweep:
         self._proven |= not walk.refused and not walk.obscure and not self.unusable
         return self.unusable
 
-    async def _learn_ends(self, start: int, end: int) -> None:
+    async def _learn_ends(self, start: int) -> None:
         if self.ends.learned or self.ruler.fractions:
             return
         known = self._ahead[bisect_left(self._ahead, start) :]

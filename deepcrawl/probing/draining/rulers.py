@@ -14,7 +14,7 @@ from deepcrawl.probing.fields.dates import column_days
 from deepcrawl.probing.fields.option_values import numbered
 from deepcrawl.probing.fields.words import closest, number_in
 from deepcrawl.results.model import Row
-from deepcrawl.schema.model import DataType, Field
+from deepcrawl.schema.model import Control, DataType, Field
 
 LARGEST = 10**9
 EARLIEST, LATEST = date(1800, 1, 1), date(2199, 12, 31)
@@ -210,6 +210,6 @@ class DateRuler(Ruler):
 def ruler_for(survey: Survey, axis: Range, held: Settings) -> Ruler:
     if isinstance(axis, DateRange):
         return DateRuler(survey, axis, held)
-    if any(len(numbered(end)) > 1 and end.control != "text" for end in axis.fields):
+    if any(len(numbered(end)) > 1 and end.control is not Control.TEXT for end in axis.fields):
         return StepRuler(survey, axis, held)
     return NumberRuler(survey, axis, held)

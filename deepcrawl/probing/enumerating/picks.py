@@ -13,6 +13,7 @@ from deepcrawl.probing.enumerating.periods import day_settings
 from deepcrawl.probing.enumerating.suggestions import suggested
 from deepcrawl.probing.fields.axes import Axis, Choice, Content, Day, Text, Toggle
 from deepcrawl.probing.fields.dates import DateBox
+from deepcrawl.probing.fields.option_values import is_lone_checkbox
 from deepcrawl.probing.fields.wanted import Listed, option_for
 from deepcrawl.probing.scope import Value
 from deepcrawl.probing.texts.keywords import seed_words
@@ -136,7 +137,7 @@ class Picks:
                 draft = draft.on(value, settings) if daily else draft.plus(axis, "", settings)
                 continue
             values: tuple[str, ...] = (str(value),)
-            if place.control is Control.CHECKBOX and len(place.options) == 1:
+            if is_lone_checkbox(place):
                 values = (place.options[0].value,) if value == "yes" else ()
             elif place.control is not Control.TEXT:
                 option = option_for(value, place.options)

@@ -37,6 +37,10 @@ class Choice(Axis):
 class Toggle(Axis):
     """A lone checkbox."""
 
+    def flipped(self, settings: Settings) -> Settings:
+        box = self.fields[0]
+        return {box.key: () if settings.get(box.key, box.default) else (box.options[0].value,)}
+
 
 class Content(Enum):
     WORDS = auto()

@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.fields.words import known, number_in
-from deepcrawl.schema.model import Field, Option
+from deepcrawl.schema.model import Control, Field, Option
+
+
+def is_lone_checkbox(field: Field) -> bool:
+    """It says yes or no, where several of one name are a list."""
+    return field.control is Control.CHECKBOX and len(field.options) == 1
 
 
 def is_any(option: Option, owner: Field) -> bool:

@@ -2,9 +2,7 @@
 
 from itertools import product
 
-from deepcrawl.probing.fields.axes import (
-    Order,
-)
+from deepcrawl.probing.fields.axes import Order
 from deepcrawl.probing.fields.option_values import real_options
 from deepcrawl.probing.fields.words import known
 from deepcrawl.schema.model import Control, Field

@@ -4,10 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from deepcrawl.probing.asking.prober import Settings
-from deepcrawl.probing.fields.axes import (
-    Axis,
-    Order,
-)
+from deepcrawl.probing.fields.axes import Axis, Order
 from deepcrawl.schema.model import Form, Group
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from deepcrawl.domains.profile import Profile
 from deepcrawl.lexicon import Phrases, fold
@@ -18,7 +19,7 @@ from deepcrawl.probing.fields.axes import (
     Toggle,
 )
 from deepcrawl.probing.fields.dates import DateBox
-from deepcrawl.probing.fields.option_values import is_any, numbered, real_options
+from deepcrawl.probing.fields.option_values import is_any, is_lone_checkbox, numbered, real_options
 from deepcrawl.probing.fields.orders import orders_of
 from deepcrawl.probing.fields.space import Space, groups_in
 from deepcrawl.probing.fields.words import (
@@ -71,7 +72,8 @@ class _Reader:
         self._find_patterns()
         return space
 
-    def _about(self, fields: Sequence[Field], label: str = "") -> dict:  # type: ignore[type-arg]
+    def _about(self, fields: Sequence[Field], label: str = "") -> dict[str, Any]:
+        """The arguments that every kind of axis takes."""
         name = next((self.concepts[f.key] for f in fields if f.key in self.concepts), "")
         return {
             "label": label or self._group_label(fields) or title(fields[0]),
@@ -101,7 +103,7 @@ class _Reader:
         self.space.comforts.append(item.key)
 
     def _fix(self, item: Field, preferred: Phrases) -> None:
-        lone = item.control is Control.CHECKBOX and len(item.options) == 1
+        lone = is_lone_checkbox(item)
         options = [option for option in item.options if not option.disabled]
         wanted = [o for o in options if preferred.within(f"{o.text} {item.label if lone else ''}")]
         wanted = wanted or [o for o in options if not lone and preferred.equal(o.value)]
@@ -195,7 +197,7 @@ class _Reader:
 
     def _add_choice(self, item: Field) -> None:
         about = self._about([item])
-        if item.control is Control.CHECKBOX and len(item.options) == 1:
+        if is_lone_checkbox(item):
             words = f"{wording(item)} {item.options[0].text}"
             widens = known("widens").within(words) and not known("narrows").within(words)
             self._set(item, *([item.options[0].value] if widens or item.required else []))

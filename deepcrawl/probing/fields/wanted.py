@@ -11,6 +11,7 @@ from deepcrawl.errors import InputError, suggestion
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.fields.axes import Axis, Choice, DateRange, Day, NumberRange
 from deepcrawl.probing.fields.dates import DateBox, user_date
+from deepcrawl.probing.fields.option_values import is_lone_checkbox
 from deepcrawl.probing.fields.space import Space
 from deepcrawl.probing.fields.words import known, number_in, title
 from deepcrawl.probing.scope import Between, Pattern, Scope, Value, Wish, Wishes
@@ -253,7 +254,7 @@ class _Binder:
             return format(number, "f")
         if field.control is Control.TEXT:
             return str(value)
-        if field.control is Control.CHECKBOX and len(field.options) == 1:
+        if is_lone_checkbox(field):
             if known("yes").equal(str(value)) or known("no").equal(str(value)):
                 return "yes" if known("yes").equal(str(value)) else "no"
             raise self._fail(f"'{name}' is a checkbox, so it takes yes or no, not '{value}'.")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from deepcrawl.probing.asking.pinned import MOST
+from deepcrawl.probing.asking.pinned import MOST_PINNED
 from deepcrawl.probing.asking.prober import Marks, Settings
 from deepcrawl.probing.asking.survey import Survey
 from deepcrawl.probing.asking.walk import Walk
 from deepcrawl.probing.draining.caps import Gauge
-from deepcrawl.probing.fields.axes import Choice, Toggle
+from deepcrawl.probing.fields.axes import Choice
 from deepcrawl.results.model import Answer
 
 _ALTERNATIVES = 5
@@ -19,11 +19,6 @@ class Effect(Enum):
     NARROWS = auto()
     WIDENS = auto()
     DIFFERS = auto()
-
-
-def flipped(axis: Toggle, settings: Settings) -> Settings:
-    box = axis.fields[0]
-    return {box.key: () if settings.get(box.key, box.default) else (box.options[0].value,)}
 
 
 def _skips(rows: Sequence[int], among: Sequence[int]) -> bool:
@@ -65,7 +60,11 @@ class Switches:
         if known.issuperset(theirs) and (other.stated or 0) <= (base.stated or len(known)):
             return Effect.NARROWS
         sizes = [len(walk.ids) + walk.repeats.total() for walk in (base, other)]
-        if len(set(ours) & set(theirs)) > MOST and sizes[0] != sizes[1] and not other.declined:
+        if (
+            len(set(ours) & set(theirs)) > MOST_PINNED
+            and sizes[0] != sizes[1]
+            and not other.declined
+        ):
             return Effect.WIDENS if sizes[1] > sizes[0] else Effect.NARROWS
         if self._holds(base, ours, theirs, other):
             return Effect.NARROWS
@@ -93,7 +92,7 @@ class Switches:
                 settings, prober = dict(base.query.values) | change, self._survey.prober
                 other = await prober.ask(settings, Marks.of(base.query))
                 shared = set(base.ids) & set(other.ids)
-                if len(shared) > MOST and len(shared) == min(len(base.ids), len(other.ids)):
+                if len(shared) > MOST_PINNED and len(shared) == min(len(base.ids), len(other.ids)):
                     self.overlapping.add(axis)
                 return True
-        return not values
+        return False

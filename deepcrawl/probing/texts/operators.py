@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from urllib.parse import quote_plus
 
-from deepcrawl.probing.asking.pinned import MOST
+from deepcrawl.probing.asking.pinned import MOST_PINNED
 
 RESERVED = frozenset({"and", "or", "not", "near", "xor", "adj"})
 _EITHER = (" ", " OR ", " | ")
@@ -66,7 +66,7 @@ class OperatorTrial:
     async def _gives(self, text: str, due: Set[int], barred: Set[int] = frozenset()) -> bool:
         """A few other rows may come along, such as advertisements."""
         rows = await self.rows_of(text)
-        return due <= rows and not rows & barred and len(rows - due) <= MOST
+        return due <= rows and not rows & barred and len(rows - due) <= MOST_PINNED
 
     async def _longest(self, operators: Operators, word: str) -> int:
         """A site that cuts a long text short, or refuses it, will not heed its last word."""

@@ -11,6 +11,7 @@ from deepcrawl.errors import InputError
 from deepcrawl.lexicon import fold
 from deepcrawl.probing.fields.axes import Day
 from deepcrawl.probing.fields.dates import DateBox, usual_patterns
+from deepcrawl.probing.fields.option_values import is_lone_checkbox
 from deepcrawl.probing.fields.space import Space
 from deepcrawl.probing.fields.space_reader import read_space
 from deepcrawl.probing.fields.wanted import Listed, Target, bind_wishes, option_for
@@ -119,7 +120,7 @@ def _ask(targets: Sequence[Target], row: Sequence[Value], pattern: str) -> dict[
             ask |= {key: "".join(texts) for key, texts in written.items()} or {"?day": str(value)}
         elif place.control is Control.TEXT:
             ask[place.key] = str(value)
-        elif place.control is Control.CHECKBOX and len(place.options) == 1:
+        elif is_lone_checkbox(place):
             ask[place.key] = place.options[0].value * (value == "yes")
         elif option := option_for(value, place.options):
             ask[place.key] = option.value
