@@ -8,7 +8,8 @@ from xml.sax.saxutils import escape
 from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from deepcrawl.oxpath.language.checks import NOT_TEXT
+
 _NOT_IN_NAME = re.compile(r"[^\w.-]|^(?=[\d.-]|$)")
 _OURS = ("_id", "_typed", "_source")
 
@@ -58,7 +59,7 @@ class MarkerXmlExporter(BaseItemExporter):
             yield f"{indent}</{tag}>\n"
 
     def _text(self, value: Any) -> str:
-        text = _NOT_XML.sub("", "" if value is None else str(value))
+        text = NOT_TEXT.sub("", "" if value is None else str(value))
         if self._cdata:
             return f"<![CDATA[{text.replace(']]>', ']]]]><![CDATA[>')}]]>"
         return escape(text, {"\r": "&#13;"})

@@ -1,6 +1,7 @@
 """What records' own pages gave, and the documents that have been fetched."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import batched
 from time import monotonic
 from typing import Any
 
@@ -34,7 +35,7 @@ class StoredDetails:
         own = _details.run.in_(runs) if self._of_earlier_runs else _details.run == self._run.id
         found: dict[Identity, Detail] = {}
         with self._run.transaction() as connection:
-            for ids in _chunks([row.id for row in rows]):
+            for ids in batched((row.id for row in rows), _IDS_AT_ONCE, strict=False):
                 latest = select(_details.id, func.max(_details.run).label("run"))
                 last = latest.where(own, _details.id.in_(ids)).group_by(_details.id).subquery()
                 same = (_details.id == last.c.id) & (_details.run == last.c.run)
@@ -59,7 +60,7 @@ class StoredDetails:
             (run, *row, _json(d.fields), _json(d.source), d.missing) for row, d in rows.items()
         ]
         with self._run.transaction() as connection:
-            for ids in _chunks([row.id for row in rows]):
+            for ids in batched((row.id for row in rows), _IDS_AT_ONCE, strict=False):
                 connection.execute(
                     tables.details.delete().where(_details.run == run, _details.id.in_(ids))
                 )
@@ -102,7 +103,7 @@ class StoredFiles:
 
 def details_of(connection: Connection, run: int, ids: list[str]) -> dict[Identity, Detail]:
     found: dict[Identity, Detail] = {}
-    for some in _chunks(ids):
+    for some in batched(ids, _IDS_AT_ONCE, strict=False):
         wanted = select(tables.details).where(_details.run == run, _details.id.in_(some))
         found |= _read(connection.execute(wanted))
     return found
@@ -115,10 +116,6 @@ def _read(rows: Iterable[Any]) -> dict[Identity, Detail]:
         )
         for row in rows
     }
-
-
-def _chunks(ids: list[str]) -> Iterator[list[str]]:
-    return (ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE))
 
 
 def _json(data: Any) -> str:

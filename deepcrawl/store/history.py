@@ -5,6 +5,7 @@ Runs are taken into the history only when it is needed, so a crawl that never as
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
 import orjson
@@ -96,8 +97,8 @@ class History:
 
     def _known(self, ids: list[str]) -> dict[str, Row[Any]]:
         known: dict[str, Row[Any]] = {}
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            wanted = {"of_job": self.job, "names": ids[start : start + _IDS_AT_ONCE]}
+        for some in batched(ids, _IDS_AT_ONCE, strict=False):
+            wanted = {"of_job": self.job, "names": some}
             known |= {row[0]: row for row in self.connection.execute(_KNOWN, wanted).all()}
         return known
 

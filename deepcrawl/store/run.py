@@ -40,7 +40,7 @@ class Resuming:
 class Run:
     def __init__(
         self,
-        folder: Location,
+        location: Location,
         spider: str,
         job: str,
         arguments: Mapping[str, str],
@@ -49,11 +49,11 @@ class Run:
     ) -> None:
         """Lock the job, and start a run of it or take up its unfinished one."""
         self.job = job
-        self._folder = folder
-        self._engine = open_database(folder)
+        self._location = location
+        self._engine = open_database(location)
         self._held = ExitStack()
         self._held.callback(self._engine.dispose)
-        self._held.enter_context(job_lock(self._engine, folder, job))
+        self._held.enter_context(job_lock(self._engine, location, job))
         self._connection = self._held.enter_context(self._engine.connect())
         self._inserts = {
             table: bulk_insert(self._engine, table)
@@ -143,7 +143,7 @@ class Run:
     @contextmanager
     def second_connection(self) -> Iterator[Connection]:
         """For a long read that the run's own transactions come in between."""
-        with explained(self._folder), self._engine.connect() as connection:
+        with explained(self._location), self._engine.connect() as connection:
             yield connection
 
     def _add(self, table: Table, **columns: Any) -> None:
@@ -168,7 +168,7 @@ class Run:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        with explained(self._folder), self._connection.begin():
+        with explained(self._location), self._connection.begin():
             yield self._connection
 
 

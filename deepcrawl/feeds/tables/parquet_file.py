@@ -1,6 +1,6 @@
 """Parquet, with a type of its own for each typed column."""
 
-from itertools import islice
+from itertools import batched
 from typing import IO, Any
 
 import pyarrow as pa  # type: ignore[import-untyped]
@@ -27,7 +27,7 @@ def write(table: Table, file: IO[bytes], **_: Any) -> None:
     schema = pa.schema([(column.name, _TYPES[column.kind]) for column in columns])
     batches = (_batch(rows, columns, schema) for rows in table.batches())
     with ParquetWriter(file, schema, compression="zstd") as writer:
-        while group := list(islice(batches, _BATCHES_IN_A_GROUP)):
+        for group in batched(batches, _BATCHES_IN_A_GROUP, strict=False):
             writer.write_table(pa.Table.from_batches(group))
 
 

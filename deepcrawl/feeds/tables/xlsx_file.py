@@ -68,10 +68,8 @@ def _write_sheets(book: Any, title: str, table: Table) -> None:
 
 
 def _new_sheet(book: Any, title: str, names: list[str]) -> Any:
-    taken = {
-        "history",
-        *(sheet.name.lower() for sheet in book.worksheets()),
-    }  # Excel keeps that one
+    # Excel keeps the name History for itself.
+    taken = {"history", *(sheet.name.lower() for sheet in book.worksheets())}
     plain = re.sub(r"\W", "_", title)[:_LONGEST_TITLE]
     titles = chain([plain], (f"{plain} {number}" for number in count(2)))
     sheet = book.add_worksheet(next(free for free in titles if free.lower() not in taken))

@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import AsyncGenerator, Hashable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from lxml import etree
 
+from deepcrawl.items import now
 from deepcrawl.navigation.kleene import KleeneStar
 from deepcrawl.oxpath.evaluation import plan as ops
 from deepcrawl.oxpath.evaluation.context import Context
@@ -48,7 +48,7 @@ class Evaluator(ABC):
         """Where the page will be saved, as ".html" or ".png"."""
 
     def now(self) -> str:
-        return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        return now()
 
     async def foresee(self, select: ops.Select, context: Context, coming: list[XNode]) -> None:
         """These nodes are next in line, and lead to actions."""
