@@ -26,6 +26,7 @@ ARGUMENTS = (
 )
 _NOT_OF_THE_JOB = frozenset({"summary", "require", "url", "seeds", "only", "fresh"})
 _A_DATE = "a date such as 2024-03-31"
+_MOST_DAYS = 100_000  # the calendar has ends
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
@@ -77,6 +78,8 @@ class Job:
         until = read("until", _day, _A_DATE)
         if since and until and since > until:
             raise InputError(f"-a since={since} is after -a until={until}.")
+        if (days := whole("days")) and days > _MOST_DAYS:
+            raise InputError(f"-a days={days} is over {_MOST_DAYS:,}.")
         wishes = load_wishes(arguments["values"], today) if "values" in arguments else None
         normal = {name: text for name, text in arguments.items() if name not in _NOT_OF_THE_JOB}
         normal |= {"sites": " ".join(sorted(map(str, sites)))}
@@ -85,7 +88,7 @@ class Job:
             arguments=normal,
             sites=sites,
             profile=profile,
-            scope=Scope(today, whole("days"), since, until, (), wishes, whole("max_queries")),
+            scope=Scope(today, days, since, until, (), wishes, whole("max_queries")),
             forms=frozenset(listed(arguments.get("form", pins.form or "").lower())),
             key=tuple(map(pins.learned_name, listed(arguments.get("key", "")) or pins.key)),
             summary=arguments.path("summary"),

@@ -6,6 +6,8 @@ import pytest
 from benchmarks.simulation.facets import Custom, Dates, box, one
 from benchmarks.simulation.schemas import Maker
 from benchmarks.simulation.site import TODAY, Site
+from deepcrawl.errors import InputError
+from deepcrawl.job import Job
 from deepcrawl.probing.fields.dates import patterns_shown, user_date
 from deepcrawl.probing.fields.words import length_in, number_in, span_in
 from deepcrawl.probing.model import Status
@@ -159,3 +161,8 @@ def test_limits_are_read_from_messages():
 )
 def test_numbers_are_read_in_any_notation(text, number):
     assert number_in(text) == number
+
+
+def test_more_days_than_the_calendar_has_are_refused():
+    with pytest.raises(InputError, match="is over 100,000"):
+        Job.parse({"days": "9999999"})
