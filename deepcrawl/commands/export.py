@@ -1,8 +1,6 @@
 """deepcrawl export: write the records of a stored run, with no new crawl."""
 
 import argparse
-import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,16 +11,25 @@ from typing import IO, Any
 import orjson
 from sqlalchemy import Connection
 
-from deepcrawl.commands.store_options import add_store_options, store_of
+from deepcrawl.arguments import listed
+from deepcrawl.commands.options import add_store_options, folder_of, store_of
+from deepcrawl.commands.streams import drop_output, use_utf8
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.feeds.tables.table import FORMATS, Table, check_format, files_beside, write_table
+from deepcrawl.files import is_stream, replacing
 from deepcrawl.store.database import reading
 from deepcrawl.store.history import History
-from deepcrawl.store.location import DEFAULT_DIR
-from deepcrawl.store.reading import StoredRun, column_pins, stored_records, stored_runs
+from deepcrawl.store.reading import (
+    StoredRun,
+    column_pins,
+    run_numbered,
+    stored_records,
+    stored_runs,
+)
 from deepcrawl.store.traces import traces
+from deepcrawl.wording import counted
 
 _FORMATS = ("jsonl", *FORMATS)
 _WHAT = {"history": "the history", "queries": "the queries", "reparse": "the records, read again,"}
@@ -50,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    use_utf8()
     output = None if args.output in (None, Path("-")) else args.output
     name = _format(args.format, output)
     if args.history + args.queries + args.reparse > 1:
@@ -65,8 +73,8 @@ def run(args: argparse.Namespace) -> int:
         records = chain.from_iterable(_records(store, each, args) for each in chosen)
         try:
             _write(records, name, output)
-        except BrokenPipeError:  # the reader, such as head, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:
+            drop_output()
             return 0
         except OSError as error:
             raise InputError(
@@ -92,9 +100,9 @@ def _records(
         from deepcrawl.archive.reparse import reparsed
 
         recipe = args.recipe or stored.arguments.get("recipe")
-        folder = Path((vars(args) | dict(args.settings))["dir"] or DEFAULT_DIR).expanduser()
-        key = tuple(filter(None, map(str.strip, stored.arguments.get("key", "").split(","))))
-        return reparsed(store, stored.id, folder, load_pins(recipe) if recipe else Pins(), key)
+        pins_now = load_pins(recipe) if recipe else Pins()
+        key = listed(stored.arguments.get("key", ""))
+        return reparsed(store, stored.id, folder_of(args), pins_now, key)
     return (traces if args.queries else stored_records)(store, stored.id)
 
 
@@ -119,18 +127,15 @@ def _chosen(
 ) -> list[StoredRun]:
     if every_job and wanted is not None:
         raise InputError("--all and --run cannot go together.")
-    if every_job and (latest := {s.job: s for s in runs if s.records or fruitless_too}):
-        return list(latest.values())
-    for stored in reversed(runs):
-        if stored.id == wanted or (wanted is None and (stored.records or fruitless_too)):
-            return [stored]
-    if wanted is None:
+    if wanted is not None:
+        return [run_numbered(runs, wanted)]
+    if not (usable := [stored for stored in runs if stored.records or fruitless_too]):
         raise InputError("No run in the store has records.")
-    raise InputError(f"The store has no run {wanted}. `deepcrawl export --list` shows its runs.")
+    return list({stored.job: stored for stored in usable}.values()) if every_job else usable[-1:]
 
 
 def _count(stored: StoredRun) -> str:
-    return f"{stored.records:,} record{'s' * (stored.records != 1)}"
+    return counted(stored.records, "record")
 
 
 def _described(stored: StoredRun) -> str:
@@ -140,39 +145,25 @@ def _described(stored: StoredRun) -> str:
 
 
 @contextmanager
-def _published(output: Path | None) -> Iterator[IO[bytes]]:
-    """A file that takes the target's place only once it is whole."""
+def _opened(output: Path | None) -> Iterator[IO[bytes]]:
     if output is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-        return
-    if output.exists() and not output.is_file():  # a pipe or a device; a folder fails to open
-        with output.open("wb") as file:
+    else:
+        with output.open("wb") if is_stream(output) else replacing(output) as file:
             yield file
-        return
-    target = output.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _write(records: Iterable[dict[str, Any]], name: str, output: Path | None) -> None:
     if name == "jsonl":
-        with _published(output) as file:
+        with _opened(output) as file:
             file.writelines(orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in records)
         return
-    is_file = output is not None and (output.is_file() or not output.exists())
-    with Table(lists_apart=is_file or name == "xlsx") as table, _published(output) as file:
+    is_file = output is not None and not is_stream(output)
+    with Table(lists_apart=is_file or name == "xlsx") as table, _opened(output) as file:
         for record in records:
             table.add(record)
         write_table(table, name, file)
         for path, child in files_beside(table, name, output) if output else ():
-            with _published(path) as beside:
+            with _opened(path) as beside:
                 write_table(child, name, beside)

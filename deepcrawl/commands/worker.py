@@ -10,10 +10,11 @@ from importlib import import_module
 from scrapy.settings import Settings, default_settings
 from scrapy.utils.misc import load_object
 
+from deepcrawl.commands.options import add_pairs
 from deepcrawl.errors import InputError
 from deepcrawl.store.database import open_database
 from deepcrawl.store.location import DATABASE, Server
-from deepcrawl.workers.queue import DEFAULT_TAKEOVER, add_queue_option, opened_queue, pair
+from deepcrawl.workers.queue import DEFAULT_TAKEOVER, add_queue_option, opened_queue
 
 logger = logging.getLogger(__name__)
 
@@ -37,18 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="after which a dead worker's site goes to another; default: %(default)s",
     )
-    add(
-        "-s",
-        dest="settings",
-        type=pair,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a setting for every crawl",
-    )
+    add_pairs(parser, "-s", "a setting for every crawl")
 
 
 def run(args: argparse.Namespace) -> int:
+    if not hasattr(os, "fork"):
+        raise InputError("A worker forks a process for each site, so it needs Linux or macOS.")
     if args.sites < 1 or not args.takeover >= 1:
         raise InputError("--sites and --takeover take a number from 1 up.")
     settings = Settings()
@@ -59,12 +54,14 @@ def run(args: argparse.Namespace) -> int:
     store = Server.parse(address)
     settings.set(DATABASE, address, "cmdline")
     with opened_queue(args.queue, args.takeover) as app:
+        from billiard import set_start_method  # type: ignore[import-untyped]
         from celery.signals import setup_logging
 
         from deepcrawl.workers.task import register
 
         open_database(store).dispose()
         register(app, store, settings)
+        set_start_method("fork", force=True)  # on macOS it is spawn, which would lose the task
         _import_ahead()
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         logging.getLogger("deepcrawl").setLevel(logging.INFO)

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 import tomllib
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, tzinfo
@@ -27,7 +28,7 @@ from w3lib.encoding import html_to_unicode
 from deepcrawl.errors import InputError, suggestion
 from deepcrawl.job import Job
 from deepcrawl.scheduling.cron import Cron
-from deepcrawl.store.location import DATABASE, DEFAULT_DIR, Location, locate
+from deepcrawl.store.location import DATABASE, Location, locate, state_folder
 
 _NAME = re.compile(r"\w[\w-]*")
 _PLACEHOLDER = re.compile(r"\{([^}]*)\}")
@@ -42,7 +43,12 @@ def _as_typed(value: Any) -> str:
 
 
 def _words(value: Any) -> Any:
-    return shlex.split(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    words = shlex.shlex(value, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"  # there it parts a path
+    return list(words)
 
 
 Typed = Annotated[str, BeforeValidator(_as_typed)]
@@ -80,7 +86,7 @@ class ScheduledJob(BaseModel):
 
     @property
     def state_folder(self) -> Path:
-        return Path(self.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
+        return state_folder(self.settings.get("DEEPCRAWL_DIR"))
 
     def export_for(self, slot: datetime) -> str | None:
         local = slot.astimezone(self.times.zone)
