@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 
+from deepcrawl.commands.streams import use_utf8
 from deepcrawl.errors import DeepcrawlError
 
 # Listed here, not read from the modules, so that --help imports nothing heavy.
@@ -44,6 +45,7 @@ def main() -> None:
 
 
 def _run_own(name: str, argv: list[str]) -> int:
+    use_utf8()
     command = import_module(f"deepcrawl.commands.{name}")
     parser = argparse.ArgumentParser(prog=f"deepcrawl {name}", description=COMMANDS[name])
     command.add_arguments(parser)

@@ -25,7 +25,7 @@ from deepcrawl.items import records_in
 from deepcrawl.report.model import Report
 from deepcrawl.report.terminal import print_closing, show_progress, stderr
 from deepcrawl.runtime import Runtime
-from deepcrawl.store.location import DATABASE, DEFAULT_DIR, locate
+from deepcrawl.store.location import DATABASE, locate, state_folder
 
 if TYPE_CHECKING:
     from deepcrawl.store.run import Run
@@ -109,7 +109,7 @@ class DeepcrawlSpider(Spider):
 
     def _prepare(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        self.state_folder = Path(settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR).expanduser()
+        self.state_folder = state_folder(settings.get("DEEPCRAWL_DIR"))
         self._dispatcher = Dispatcher(crawler, self.redeem)
         self._publisher = Publisher(crawler, self.report)
         crawler.signals.connect(self._finish, signals.engine_stopped)

@@ -3,7 +3,6 @@
 import argparse
 import sys
 
-from deepcrawl.commands.streams import use_utf8
 from deepcrawl.errors import InputError
 from deepcrawl.oxpath import Wrapper
 from deepcrawl.oxpath.language import tree
@@ -15,7 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     failed = False
     for name in args.files:
         try:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from deepcrawl.arguments import listed
 from deepcrawl.commands.options import add_store_options, folder_of, store_of
-from deepcrawl.commands.streams import drop_output, use_utf8
+from deepcrawl.commands.streams import drop_output
 from deepcrawl.corrections.columns import renamed
 from deepcrawl.corrections.pins import Pins, load_pins
 from deepcrawl.errors import InputError, suggestion
@@ -57,7 +57,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     output = None if args.output in (None, Path("-")) else args.output
     name = _format(args.format, output)
     if args.history + args.queries + args.reparse > 1:

@@ -7,7 +7,7 @@ import sys
 from contextlib import aclosing
 from pathlib import Path
 
-from deepcrawl.commands.streams import drop_output, use_utf8
+from deepcrawl.commands.streams import drop_output
 from deepcrawl.errors import InputError
 from deepcrawl.inspection import Inspection, Inspector
 from deepcrawl.inspection.as_json import page_json
@@ -25,7 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     if args.html:
         _check_target(args.html)
     try:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from deepcrawl.commands.learning import learn
 from deepcrawl.commands.options import add_pairs, add_store_options, store_of
-from deepcrawl.commands.streams import use_utf8
 from deepcrawl.corrections.draft import draft
 from deepcrawl.domains.profile import bundled_profiles, load_profile
 from deepcrawl.errors import InputError
@@ -29,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     if args.output:
         check_writable(args.output, "recipe")
         if args.output.exists():

@@ -12,7 +12,6 @@ from playwright.async_api import async_playwright
 
 from deepcrawl.browser.chromium import launch
 from deepcrawl.browser.login import read_login
-from deepcrawl.commands.streams import use_utf8
 from deepcrawl.errors import InputError
 from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
@@ -30,7 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     site, target = Site.parse(args.url), (args.output or Path("wrapper.oxp")).expanduser()
     if not args.output and target.exists():
         raise InputError(f"{target} exists. Name the file to write with -O.")

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 from deepcrawl.commands.learning import learn
 from deepcrawl.commands.options import add_store_options, store_of
-from deepcrawl.commands.streams import use_utf8
 from deepcrawl.errors import DeepcrawlError, InputError
 from deepcrawl.files import check_writable
 from deepcrawl.navigation.site import Site
@@ -32,7 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    use_utf8()
     if args.values:
         if args.values.suffix.lower() != ".jsonl":
             raise DeepcrawlError(

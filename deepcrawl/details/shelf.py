@@ -1,7 +1,6 @@
 """The folder of documents. Each lies under a hash of its content, whatever the site calls it."""
 
 import mimetypes
-import os
 import re
 from collections.abc import Set
 from email.message import Message
@@ -14,6 +13,7 @@ from scrapy.http import Response
 
 from deepcrawl.details.dossiers.attachments import Attachment, ending_of
 from deepcrawl.errors import FetchError, StoreError
+from deepcrawl.files import replacing
 from deepcrawl.navigation.urls import without_secrets
 from deepcrawl.store.details import StoredFiles
 
@@ -73,11 +73,9 @@ class Shelf:
         return entry | {"path": str(path)}
 
     def _write(self, path: Path, body: bytes) -> None:
-        partial = path.with_name(f"{os.getpid()}.partial")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(body)
-            partial.replace(path)
+            with replacing(path) as file:
+                file.write(body)
         except OSError as error:
             raise StoreError(f"{self._folder} cannot be written: {error.strerror}.") from None
 

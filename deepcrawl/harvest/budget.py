@@ -6,6 +6,7 @@ from time import monotonic
 
 from deepcrawl.job import Job
 from deepcrawl.navigation.site import Site
+from deepcrawl.wording import counted
 
 _NO_LIMIT = 2**62
 
@@ -35,9 +36,9 @@ class Budget:
         if job.max_seconds is not None and monotonic() - self._started >= job.max_seconds:
             return f"the budget of {job.max_seconds:g} s was spent"
         if self.requests_left(site) <= 0:
-            return f"the budget of {job.max_requests:,} requests was spent"
+            return f"the budget of {counted(job.max_requests or 0, 'request')} was spent"
         if self.records_left(site) <= 0:
-            return f"the budget of {job.max_records:,} records was spent"
+            return f"the budget of {counted(job.max_records or 0, 'record')} was spent"
         return ""
 
     def _left(self, site: Site, limit: int | None, used: Counter[str]) -> int:

@@ -15,7 +15,7 @@ from deepcrawl.navigation.site import Site
 from deepcrawl.report.model import Report
 from deepcrawl.runtime import Runtime
 from deepcrawl.store.earlier import Earlier
-from deepcrawl.store.location import DEFAULT_DIR
+from deepcrawl.store.location import state_folder
 from deepcrawl.store.run import Run
 
 if TYPE_CHECKING:
@@ -52,9 +52,7 @@ class Context:
         job = replace(job, scope=replace(job.scope, today=run.today))  # a resumed run keeps its day
         budget = Budget(job, sites, runtime.policy.requests)
         earlier, outlet = Earlier(run, job.fresh), Outlet(run, job)
-        folder = Path(
-            runtime.fetcher.crawler.settings.get("DEEPCRAWL_DIR") or DEFAULT_DIR
-        ).expanduser()
+        folder = state_folder(runtime.fetcher.crawler.settings.get("DEEPCRAWL_DIR"))
         archive = None
         if job.archive:
             from deepcrawl.archive.writing import Archive

@@ -17,6 +17,7 @@ from deepcrawl.oxpath.verdict import verdict_of
 from deepcrawl.probing.model import Ending, Verdict
 from deepcrawl.report.model import FormReport
 from deepcrawl.store.run import Run
+from deepcrawl.wording import counted
 
 _BATCHES_AHEAD = 32  # that a row may hold while an earlier one is still running
 
@@ -58,7 +59,7 @@ class WrapperHarvest:
                         report.pages = self._journey.pages
                         yield page
                     if report.records == most:
-                        self._stopped = f"the budget of {most:,} records was spent"
+                        self._stopped = f"the budget of {counted(most, 'record')} was spent"
                         break
                 self._run.end_query(records.number, await self._ending(running[0]), "")
                 running.popleft().task.cancel()

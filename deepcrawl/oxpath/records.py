@@ -21,6 +21,11 @@ class Provenance(dict[str, Any]):
     __slots__ = ("extraction",)
     extraction: Extraction
 
+    def copy(self) -> Provenance:
+        copied = Provenance(self)
+        copied.extraction = self.extraction
+        return copied
+
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
 
@@ -36,12 +41,12 @@ class RowRecords:
         self._salt = orjson.dumps(query, option=orjson.OPT_SORT_KEYS)
         self._url = ""
         self._page = 0
-        self._on_page: Counter[str] = Counter()
+        self._twins: Counter[int] = Counter()  # by address and content: a page may be come back to
 
     def pages(self, extractions: list[Extraction]) -> Iterator[RecordPage]:
         for url, together in groupby(extractions, lambda extraction: extraction.url):
             if url != self._url:
-                self._url, self._page, self._on_page = url, self._page + 1, Counter()
+                self._url, self._page = url, self._page + 1
             yield self._stored(list(together))
 
     def _stored(self, extractions: list[Extraction]) -> RecordPage:
@@ -58,8 +63,8 @@ class RowRecords:
         for extraction in extractions:
             cells = extraction.cells()
             content = blake2b(orjson.dumps(cells), digest_size=10).hexdigest()
-            self._on_page[content] += 1
-            key = f"{url} {extraction.name} {content} {self._on_page[content]}".encode()
+            self._twins[twins := hash((url, content))] += 1
+            key = f"{url} {extraction.name} {content} {self._twins[twins]}".encode()
             name = blake2b(self._salt + key, digest_size=10).hexdigest()
             provenance = Provenance(source, marker=extraction.name)
             provenance.extraction = extraction

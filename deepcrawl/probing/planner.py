@@ -14,6 +14,7 @@ from deepcrawl.probing.preview import Plan, preview
 from deepcrawl.probing.scope import Scope
 from deepcrawl.schema.meaning import concepts_of
 from deepcrawl.schema.model import Form
+from deepcrawl.wording import counted
 
 OPEN_ENDED_BUDGET = 10_000
 DRY_QUERIES = 3_000
@@ -84,7 +85,7 @@ class Planner:
         if prober.shut_out >= _SHUT_OUT:
             return "the site blocked the crawl or asked for a login"
         if budget is not None and prober.queries >= budget:
-            return f"the budget of {budget:,} queries was spent"
+            return f"the budget of {counted(budget, 'query', 'queries')} was spent"
         if prober.dry_queries >= DRY_QUERIES and scope.max_queries is None and not scope.wishes:
             return f"{DRY_QUERIES:,} queries in a row brought nothing new"
         return ""

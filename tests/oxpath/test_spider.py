@@ -92,6 +92,23 @@ def test_xml_has_an_element_for_each_marker(crawled):
     )
 
 
+def test_xml_is_the_same_behind_a_pipeline_of_the_users(crawled, served, tmp_path):
+    (tmp_path / "mine.py").write_text("class Idle:\n  def process_item(self, item): return item")
+    flags = ("-s", 'ITEM_PIPELINES={"mine.Idle": 300}', "-O", "out.xml")
+    files = {"wrapper": crawled[1] / "shops.oxp", "values": crawled[1] / "towns.csv"}
+    given = {"url": served[0], "password": "x", **files}
+    crawl(tmp_path, *flags, env={"PYTHONPATH": "."}, spider="oxpath", **given)
+    assert (tmp_path / "out.xml").read_text() == (crawled[1] / "out.xml").read_text()
+
+
+def test_equal_records_of_a_page_that_is_come_back_to_have_their_own_ids(tmp_path):
+    links = "".join(f'<a href="/shop?n={number}">x</a>' for number in (1, 2, 1))
+    with logged(site({"/": links, "/shop": "<h1>Open</h1>"})) as (url, _):
+        wrapper = f'doc("{url}")//a/{{click /}}//h1:<shop>[.:<state=string(.)>]'
+        result = crawl(tmp_path, spider="oxpath", expr=wrapper)
+    assert len(set(result.column("_id"))) == len(result.records) == 3
+
+
 def test_robots_and_scope_hold_and_the_summary_says_so(crawled, served):
     result, _ = crawled
     assert "/private" not in [request.path for request in served[1]]
