@@ -88,6 +88,11 @@ class Template:
         """Where the fields put their values."""
         return {rule.address for rules in self._rules.values() for rule in rules}
 
+    @property
+    def is_native(self) -> bool:
+        """Whether every field has been sent as HTML has it, with no sign of a script."""
+        return all(rule.native for rules in self._rules.values() for rule in rules)
+
     def serves(self, message: Message) -> bool:
         return self._examples[0][1].same_endpoint(message)
 

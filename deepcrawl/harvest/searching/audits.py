@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from deepcrawl.harvest.searching.results import Results
 
-_FIRST_OF_THE_REST = 16
+_FIRST_OF_THE_REST, _FIRST_IF_NATIVE = 16, 128
 
 
 class Audits:
@@ -16,9 +16,11 @@ class Audits:
         self._first_pages: set[Hashable] = set()
         self._answers: Counter[bool] = Counter()
 
-    def is_due(self, first: Results) -> bool:
+    def is_due(self, first: Results, *, native: bool) -> bool:
+        """A `native` form has so far been sent just as its HTML says, and is trusted longer."""
         suspect = not first.listing.rows or first.mark in self._first_pages
         self._first_pages.add(first.mark)
         self._answers[suspect] += 1
         count = self._answers[suspect]
-        return count.bit_count() == 1 and (suspect or count >= _FIRST_OF_THE_REST)
+        least = _FIRST_IF_NATIVE if native else 1 if suspect else _FIRST_OF_THE_REST
+        return count.bit_count() == 1 and count >= least

@@ -53,7 +53,9 @@ class Replay:
         return unlearned or self.refuted or self._strikes >= _STRIKES
 
     def audit_is_due(self, first: Results) -> bool:
-        return self._audits is not None and self._audits.is_due(first)
+        if self._audits is None or self._template is None:
+            return False
+        return self._audits.is_due(first, native=self.documents and self._template.is_native)
 
     def as_json(self) -> Any:
         """None unless whole pages come over HTTP, in sessions that need no browser."""
