@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scrapy.core.downloader.handlers._base_http import _auto_connection_limit
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from deepcrawl import USER_AGENT
@@ -18,7 +19,8 @@ _SAFETY: dict[str, Any] = {
 # A project's own value wins over these.
 _DEFAULTS: dict[str, Any] = {
     "USER_AGENT": USER_AGENT,
-    "CONCURRENT_REQUESTS": 1024,  # each host has its own limit and pace
+    # Each host has its own limit and pace. Above the limit on connections, Scrapy warns.
+    "CONCURRENT_REQUESTS": min(_auto_connection_limit() or 1024, 1024),
     "CONCURRENT_REQUESTS_PER_DOMAIN": 8,
     "CONCURRENT_ITEMS": 1,  # a page is exported before the next is read
     "ITEM_PROCESSOR": "deepcrawl.pipelines.pages.PagePipelines",
@@ -81,7 +83,9 @@ def apply_defaults(settings: BaseSettings) -> None:
     if quiet:
         settings.set("LOG_LEVEL", "INFO", _OURS)
         settings.set("LOG_FORMAT", "%(asctime)s %(levelname)s %(message)s", _OURS)
-        merge(settings, "LOG_LEVELS", {"deepcrawl": "INFO"} | dict.fromkeys(_CHATTY, "WARNING"))
+        levels = {"deepcrawl": "INFO"} | dict.fromkeys(_CHATTY, "WARNING")
+        levels |= {"scrapy.statscollectors": "INFO"} if is_set(settings, "STATS_DUMP") else {}
+        merge(settings, "LOG_LEVELS", levels)
 
 
 def is_set(settings: BaseSettings, name: str) -> bool:

@@ -98,11 +98,14 @@ class DeepcrawlSpider(Spider):
                 yield page
 
     def closed(self, reason: str) -> None:
-        report = self.report
+        report, stats = self.report, self.crawler.stats
         by_budget = reason.startswith("closespider_") and reason != "closespider_errorcount"
         report.interrupted = reason != "finished" and not by_budget
         for form in report.forms:
             form.conclude(f"it was stopped by {reason}" if by_budget else "it was interrupted")
+            stats.inc_value(f"deepcrawl/forms/{form.verdict.status}")
+            stats.set_value(f"deepcrawl/form/{form.id}/status", form.verdict.status.value)
+            stats.set_value(f"deepcrawl/form/{form.id}/records", form.records)
         self._publisher.look_for_losses()
         if not report.publishable:
             self._publisher.withhold()
@@ -143,10 +146,6 @@ class DeepcrawlSpider(Spider):
             report.errors.append(str(error))
         if self.require_complete and not report.complete:
             report.errors.append("Not every form is complete, as -a require=complete demands.")
-        for form in report.forms:
-            stats.inc_value(f"deepcrawl/forms/{form.verdict.status}")
-            stats.set_value(f"deepcrawl/form/{form.id}/status", form.verdict.status.value)
-            stats.set_value(f"deepcrawl/form/{form.id}/records", form.records)
         if report.failed:
             stats.set_value("finish_reason_error", True)
         if self.settings.get(DATABASE) and not self.settings.getdict("FEEDS"):

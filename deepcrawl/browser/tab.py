@@ -25,6 +25,7 @@ _OPENING = 3.0  # s for another tab or frame to be heard of
 _HUNG = 120.0
 _MAX_HOPS = 10
 _TODAY = "(now => [now.getFullYear(), now.getMonth(), now.getDate()])(new Date())"
+_TEXT_LENGTH = "document.body?.innerText.length ?? 0"
 _LEFT = ("context was destroyed", "was detached", "navigat", "__deepcrawl is not a function")
 
 Gesture = Callable[[Frame], Awaitable[None]]  # an action that the caller does itself
@@ -117,6 +118,20 @@ class Tab:
             self.permit.acting = True
             answer = await self._run("awaitChange", _PATIENCE, self._useless, requests_only)
         return bool(answer.get("changed", True))
+
+    async def enter_frame(self) -> bool:
+        """Go on in the wordiest of the site's frames that the last action loaded in this one."""
+        in_popup = self.frame.page is not self.page
+        loaded = [f for f in self.frame.child_frames if in_popup or f in self._navigated]
+        async with self.watched():
+            own = [frame for frame in loaded if self.site.holds(frame.url)]
+            for frame in own:
+                await frame.wait_for_load_state("domcontentloaded")
+            sizes = {frame: await frame.evaluate(_TEXT_LENGTH) for frame in own}
+            if sizes:
+                self.frame = max(sizes, key=sizes.__getitem__)
+                await self._run(None, limit=_LOAD_LIMIT)
+        return bool(sizes)
 
     async def html(self) -> str:
         async with self.watched():

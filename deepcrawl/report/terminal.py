@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import sys
 from collections.abc import Callable, Iterator
 
 from rich.console import Console, Group, RenderableType
@@ -11,6 +12,7 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from deepcrawl.commands.streams import drop_output
 from deepcrawl.probing.model import Status
 from deepcrawl.report.model import FormReport, Report
 from deepcrawl.wording import counted
@@ -29,8 +31,15 @@ def plain(text: object, style: str = "") -> Text:
     return Text(_CONTROL.sub(" ", str(text)), style)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit here, which leaves Scrapy's reactor running with nothing to end it."""
+        self.quiet = True
+        drop_output(sys.stderr)
+
+
 def stderr() -> Console:
-    console = Console(stderr=True, highlight=False)
+    console = _Console(stderr=True, highlight=False)
     if not console.is_terminal:
         console.width = 160
     return console

@@ -7,6 +7,7 @@ they have predicted a request that they were not learned from.
 from dataclasses import dataclass
 from typing import Any
 
+from deepcrawl.navigation.urls import looks_random
 from deepcrawl.probing.model import Values
 from deepcrawl.schema.model import Control, Field, Form
 from deepcrawl.submission.exchange import Sent
@@ -14,6 +15,7 @@ from deepcrawl.submission.message import ABSENT, Address, Message
 from deepcrawl.submission.spellings import Spelling, Value, spellings
 
 _MAX_EXAMPLES = 500
+_SHORT_LIST = 25  # options; a script may well single one of them out
 _UNKNOWN: Any = object()
 
 State = dict[str, Value]
@@ -51,6 +53,7 @@ class Template:
         self._examples: list[tuple[State, Message]] = []
         self._rules: dict[str, list[_Rule]] = {}
         self._proven: set[Claim] = set()
+        self._varying: set[Address] = set()
         self.learn(values, message)
 
     def as_json(self, tokens: set[Address]) -> Any:
@@ -93,12 +96,19 @@ class Template:
         """Whether every field has been sent as HTML has it, with no sign of a script."""
         return all(rule.native for rules in self._rules.values() for rule in rules)
 
+    def has_seen_options(self, values: Values) -> bool:
+        """Whether the browser has sent each of these options of a short list."""
+        state = self._state(values)
+        short = (f.key for f in self._form.fields if 0 < len(f.options) <= _SHORT_LIST)
+        return all(any(known[key] == state[key] for known, _ in self._examples) for key in short)
+
     def serves(self, message: Message) -> bool:
         return self._examples[0][1].same_endpoint(message)
 
     def predict(self, values: Values) -> Message | None:
         guess = self.guess(values)
-        return guess.message if guess and guess.claims <= self._proven else None
+        unexplained = self._varying - self.ruled - self.ignored
+        return guess.message if guess and guess.claims <= self._proven and not unexplained else None
 
     def guess(self, values: Values) -> Guess | None:
         """The request as the rules have it, proven or not."""
@@ -113,9 +123,10 @@ class Template:
         return best[1] if best else None
 
     def doubts(self, guess: Guess, message: Message) -> set[Address] | None:
-        """Where a guess differs from the browser's request; None if a rule was wrong."""
+        """Where a guess differs from the browser's request; None unless that may be noise."""
         differing = guess.message.differences(message) - self.ignored
-        return None if differing & self.ruled else differing
+        noise = all(_is_noise(a, guess.message.get(a), message.get(a)) for a in differing)
+        return differing if noise and not differing & self.ruled else None
 
     def confirm(self, guess: Guess, immaterial: set[Address]) -> None:
         self._proven |= guess.claims
@@ -125,6 +136,7 @@ class Template:
         self._examples = [*self._examples[-_MAX_EXAMPLES:], (self._state(values), message)]
         first = self._examples[0][1]
         varying = set().union(*(first.differences(other) for _, other in self._examples))
+        self._varying = varying
         addresses = ({*first.parts} | varying) - self.ignored
         self._rules = {field.key: self._spelled(field, addresses) for field in self._form.fields}
         for address in varying - self.ruled - self.ignored:
@@ -189,6 +201,14 @@ class Template:
             if seen.setdefault(state[key], message.get(address)) != message.get(address):
                 return {}
         return seen
+
+
+def _is_noise(address: Address, one: Any, other: Any) -> bool:
+    """A clock's or a nonce's value, or a framework's own. Any other may choose rows, though a first
+    page looks the same without it."""
+    if address[0] == "header" or str(address[-1]).startswith("__"):
+        return True
+    return ABSENT not in (one, other) and (looks_random(str(one)) or looks_random(str(other)))
 
 
 def _as_sent(field: Field, value: Value) -> Value:

@@ -407,3 +407,24 @@ class Furnished(Catalogue):
             return table(rows)
         stocked = table([row | {"stock": "In stock"} for row in rows])
         return stocked.replace("<th>Price</th>", "<th>Price</th><th>Stock</th>")
+
+
+class NextIntoAnotherKind(Required):
+    def pager(self, request, paged):
+        onward = f'<a href="/search?kind={"Gear" if request.values["kind"] == "Bolt" else "Bolt"}">'
+        return super().pager(request, paged) or f"{onward}Next</a>"
+
+
+class SilentPageInTheMiddle(Catalogue):
+    """Its second page shows nothing at all but the way on."""
+
+    def on_search(self, request):
+        number = request.number("page", 1)
+        paged = Paged(self.matching(request.values), number - (number > 2), self.size)
+        if not paged.rows:
+            return self.results(request, paged)
+        more = number == 2 or paged.number < paged.last_page
+        link = self.next_link(request, number + 1) if more else ""
+        return (
+            link if number == 2 else f"<p>{len(paged.matches)} results</p>{table(paged.rows)}{link}"
+        )

@@ -1,5 +1,6 @@
 """What a run leaves behind: exports, ids, the store, stats and its exit status."""
 
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -67,6 +68,7 @@ def test_a_second_run_exports_everything_again_and_a_pipeline_sees_single_record
     assert sorted((tmp_path / "tally.txt").read_text().split()) == first.column("sku")
     for result in (first, both):
         assert "'item_scraped_count': 35" in result.log
+        assert "'deepcrawl/forms/complete': 1" in result.log
         assert "Warning" not in result.log
     store = sqlite3.connect(tmp_path / "state" / "store.sqlite")
     assert store.execute("SELECT state FROM runs").fetchall() == [("finished",)] * 2
@@ -90,9 +92,27 @@ def test_a_pipeline_drops_fails_and_changes_records_one_by_one(tmp_path, at_once
     assert 'in process_item\n    raise KeyError("a slip")' in result.log
 
 
-def test_the_closing_table_follows_a_quiet_log(tmp_path):
+def test_a_crawl_ends_when_the_reader_of_its_log_has_gone(tmp_path):
     with logged(Catalogue()) as (url, _):
-        result = crawl(tmp_path, url=url, max_records=12)
+        words = command(tmp_path, "-O", "out.jsonl", url=url)
+        with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+            process.stderr.close()
+            try:
+                assert process.wait(90) == 0
+            finally:
+                process.kill()
+    assert len(read_lines(tmp_path / "out.jsonl")) == 35
+
+
+def test_the_closing_table_follows_a_quiet_log(tmp_path):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, limits[1]))  # as most users have it
+    try:
+        with logged(Catalogue()) as (url, _):
+            result = crawl(tmp_path, url=url, max_records=12)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert "WARNING" not in result.log
     lines = result.log.splitlines()
     assert len(lines) < 12
     assert "\x1b" not in result.log

@@ -17,6 +17,7 @@ from tests.crawl.shapes import (
     LargerPages,
     LinksWithTheWayBack,
     Multipart,
+    NextIntoAnotherKind,
     NextOnLastPage,
     NotFoundAfterLastPage,
     OneScriptTwoModules,
@@ -26,6 +27,7 @@ from tests.crawl.shapes import (
     Required,
     SessionLinks,
     ShiftJis,
+    SilentPageInTheMiddle,
     StateTabs,
     StraightToTheRecord,
     Twins,
@@ -44,7 +46,7 @@ SITES = (
     *(Required, SessionLinks, Multipart, ShiftJis, Honeypot, Postbacks, Expiring, Flaky),
     *(LargerPages, TwoFormsOneList, TwoDatabases, FilteredSeed),
     *(OneScriptTwoModules, HiddenYear, PurchaseOrders, LinksWithTheWayBack, EmptyPageInTheMiddle),
-    *(StateTabs, TwoViews, Furnished),
+    *(StateTabs, TwoViews, Furnished, NextIntoAnotherKind, SilentPageInTheMiddle),
 )
 
 
@@ -115,3 +117,8 @@ def test_a_record_has_the_documented_shape(visited):
 def test_a_column_that_only_a_late_page_has_is_kept(visited):
     records = visited[Furnished].crawl.records
     assert sum(record.get("stock") == "In stock" for record in records) == 10
+
+
+def test_next_into_another_option_is_no_step_of_the_query(visited):
+    records = visited[NextIntoAnotherKind].crawl.records
+    assert all(record["_source"]["query"]["Kind"] == record["kind"] for record in records)

@@ -6,6 +6,7 @@ import json
 import socketserver
 import threading
 import time
+from itertools import product
 
 from deepcrawl.demo.sample import Paged
 from deepcrawl.demo.server import Response
@@ -333,19 +334,40 @@ class PartialPostbacks(Postbacks):
 class Annex(JsonPages):
     """For all but its first shelves, its script adds a value without which nothing is found."""
 
-    script = """async function load(page) {
-      const more = form.shelf.selectedIndex > 7 ? { annex: 1 } : {};
-      draw(await (await fetch(api(page, more))).json(), page); }"""
+    shelves, in_annex, when_wrong = 28, range(7, 28), 0
 
     def __init__(self):
-        super().__init__(3 * 18)
+        super().__init__(3 * self.shelves)
+        self.script = f"""async function load(page) {{
+          const more = {list(self.in_annex)}.includes(form.shelf.selectedIndex - 1) ? {{ annex: 1 }} : {{}};
+          draw(await (await fetch(api(page, more))).json(), page); }}"""
 
     def form(self, request):
-        shelves = "".join(f"<option>Shelf {letter}</option>" for letter in "ABCDEFGHIJKLMNOPQR")
+        options = "".join(f"<option>Shelf {a}{b}" for a, b in self.names())
         return f"""<form><label>Shelf <select name="shelf" required>
-            <option value="">Please select</option>{shelves}</select></label>
+            <option value="">Please select</option>{options}</select></label>
             <button>Search</button></form>"""
 
+    def names(self):
+        return list(product("ABCD", "EFGHIJK"))[: self.shelves]
+
     def matching(self, values):
-        shelf = ord(values["shelf"][-1]) - ord("A")
-        return self.parts[3 * shelf :][:3] if (shelf >= 7) == ("annex" in values) else []
+        shelf = self.names().index(tuple(values["shelf"][-2:]))
+        right = (shelf in self.in_annex) == ("annex" in values)
+        return self.parts[3 * shelf :][: 3 if right else self.when_wrong]
+
+
+class OneInTheAnnex(Annex):
+    """Without the value that its script adds for one shelf, that shelf only seems shorter."""
+
+    shelves, in_annex, when_wrong = 7, (4,), 2
+
+
+class FramedAnswer(Catalogue):
+    """The answer opens in a new tab, and is only a frame around the results."""
+
+    def form(self, request):
+        return super().form(request, "/wrap", 'target="_blank"')
+
+    def on_wrap(self, request):
+        return f'<h1>Parts</h1><iframe src="/search?{request.target.partition("?")[2]}"></iframe>'

@@ -15,7 +15,7 @@ IN_THE_BROWSER = (
     *(libraries.JqueryFlights, handmade.Signed, handmade.TurnsOnReplay, handmade.Slow),
     *(handmade.Streamed, handmade.RecycledRows, handmade.OverWebSocket, handmade.InFrame),
     *(handmade.ScriptedPager, handmade.InWorker, handmade.RecycledPages, handmade.WantsAPick),
-    *(handmade.IdsLikeTokens, handmade.Annex),
+    *(handmade.IdsLikeTokens, handmade.Annex, handmade.OneInTheAnnex, handmade.FramedAnswer),
 )
 
 

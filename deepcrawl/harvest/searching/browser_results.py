@@ -56,14 +56,16 @@ class BrowserResults(Results):
             if added.rows or page.tab.complaint:
                 break
             unsure = showing.answer is Answer.UNREADABLE or (before is not None and not scrolled)
-            if not await page.tab.changes(requests_only=not unsure):
+            framed = showing.answer is Answer.UNREADABLE and await page.tab.enter_frame()
+            if not (framed or await page.tab.changes(requests_only=not unsure)):
                 break
             page = await page.act()
         return cls(walk, page, showing, added)
 
     @cached_property
     def step(self) -> Step | None:
-        return self.walk.reading.next_step(self.page.document) if self.is_list else None
+        step = self.walk.reading.next_step(self.page.document) if self.is_list else None
+        return self.walk.within(step, self.url)
 
     @property
     def has_next(self) -> bool:

@@ -30,7 +30,8 @@ class HttpResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        return self.walk.reading.next_step(self.page.document) if self.is_list else None
+        step = self.walk.reading.next_step(self.page.document) if self.is_list else None
+        return self.walk.within(step, self.url)
 
     @property
     def has_next(self) -> bool:
@@ -60,7 +61,9 @@ class HttpResults(Results):
                 )
                 self.walk.fetch_ahead(self.page.visit, requests)
         following = await self._click(self.step, onward=True)
-        if url and following.listing.answer is Answer.NONE and not self.walk.may_be_over:
+        # Only a total would show it, if a page that says nothing did have rows.
+        gaps = (Answer.NONE, Answer.UNREADABLE) if self.walk.total else (Answer.NONE,)
+        if url and following.listing.answer in gaps and not self.walk.may_be_over:
             following = await self._past_gap(self.step)
         if following.listing.rows:
             # A button that led nowhere may have needed its script.
@@ -91,6 +94,7 @@ class HttpResults(Results):
         for _ in range(_EMPTY_PAGES):
             document = results.page.document
             onward = None if results.listing.rows else self.walk.reading.next_step(document)
+            onward = self.walk.within(onward, results.url)
             if onward is None or onward.url in (None, self.url, results.url):
                 break
             results = await results._click(onward)
@@ -112,11 +116,11 @@ class HttpResults(Results):
         skimmed = skimmer.read(page, walk.terms, came_by) if skimmer else None
         if skimmed and walk.goes_on_after(skimmed[0]):
             results = HttpResults(walk, page, skimmed[0])
-            results.step = skimmed[1]
+            results.step = walk.within(skimmed[1], page.url)
             return results
         results = HttpResults(walk, page)
         if results.is_list and walk.goes_on_after(results.listing):
-            results.step = walk.reading.next_step(page.document, came_by)
+            results.step = walk.within(walk.reading.next_step(page.document, came_by), page.url)
             if skimmer and results.next_url:
                 skimmer.study(page, self.page, walk.terms, (results.listing, results.step))
         return results

@@ -17,7 +17,7 @@ from deepcrawl.harvest.searching.results import Results, Walk
 from deepcrawl.navigation.actions import Load
 from deepcrawl.navigation.page import HttpPage
 from deepcrawl.navigation.visit import Visit
-from deepcrawl.probing.model import Values
+from deepcrawl.probing.model import Query
 from deepcrawl.recipe import Recipe
 from deepcrawl.results.model import Answer
 from deepcrawl.submission.exchange import Exchange
@@ -53,9 +53,11 @@ class Replay:
         return unlearned or self.refuted or self._strikes >= _STRIKES
 
     def audit_is_due(self, first: Results) -> bool:
-        if self._audits is None or self._template is None:
-            return False
-        return self._audits.is_due(first, native=self.documents and self._template.is_native)
+        return self._audits is not None and self._audits.is_due(first, native=self._is_native)
+
+    @property
+    def _is_native(self) -> bool:
+        return self.documents and self._template is not None and self._template.is_native
 
     def as_json(self) -> Any:
         """None unless whole pages come over HTTP, in sessions that need no browser."""
@@ -81,11 +83,15 @@ class Replay:
         """Note whether the browser found rows where a replayed request had found none."""
         self._strikes = self._strikes + 1 if wrong else 0
 
-    def predict(self, values: Values) -> Message | None:
-        decoder = self._backend.decoder
-        if self.abandoned or not (self.documents or (decoder and decoder.proven)):
+    def predict(self, query: Query) -> Message | None:
+        decoder, template = self._backend.decoder, self._template
+        if self.abandoned or not template or not (self.documents or (decoder and decoder.proven)):
             return None
-        return self._template.predict(values) if self._template else None
+        # No wider query's total vouches for the rows behind a required option.
+        wary = self._audits and not self._is_native and (query.category or query.occasion)
+        if wary and not template.has_seen_options(query.values):
+            return None
+        return template.predict(query.values)
 
     @asynccontextmanager
     async def search(
@@ -193,7 +199,7 @@ class Replay:
             self._template.ignored |= {token.address for token in opening.tokens}
 
     async def _audit(self, shown: BrowserResults, message: Message) -> None:
-        predicted = self.predict(shown.walk.query.values)
+        predicted = self.predict(shown.walk.query)
         if predicted and self.lanes and shown.listing.rows and predicted.differences(message):
             # If the browser's own request fails too, the rows have changed and not the rules.
             right = await self._matches(shown, predicted, self.lanes)
@@ -225,7 +231,8 @@ class Replay:
         trial = Walk(shown.walk.query, shown.walk.terms, shown.walk.reading.copy(), 0, trial=True)
         try:
             async with self.search(trial, message, lanes) as fetched:
-                return same_rows(fetched.listing, expected)
+                counts = {listing.total for listing in (fetched.listing, expected)} - {None}
+                return same_rows(fetched.listing, expected) and len(counts) < 2
         except FetchError:
             return False
 

@@ -9,11 +9,12 @@ from itertools import islice
 from typing import Any
 
 from deepcrawl.errors import FetchError
+from deepcrawl.harvest.searching.bounds import Bounds
 from deepcrawl.harvest.searching.reading import Reading, mark
 from deepcrawl.harvest.searching.skimming import Skimmer
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.probing.model import Ending, Query
-from deepcrawl.results.model import Answer, Listing
+from deepcrawl.results.model import Answer, Listing, Step
 from deepcrawl.submission.exchange import Sent
 
 TRIES_ON_ERROR = 4
@@ -47,6 +48,7 @@ class Walk:
     reading: Reading
     ahead: int  # how many requests may be sent before they are needed
     allowance: int = sys.maxsize  # of requests, by the budget
+    bounds: Bounds | None = None
     skimmer: Skimmer | None = None
     trial: bool = False  # it is only compared with the browser's
     doubted: Answer | None = None  # what a replayed request said, for the browser to confirm
@@ -91,6 +93,11 @@ class Walk:
         """Whether the next page is a full one, and short of the total if there is one."""
         rows = len(following.rows)
         return rows >= self.longest and not (self.total and self.rows + rows >= self.total)
+
+    def within(self, step: Step | None, here: str) -> Step | None:
+        """The step, unless it leaves the query."""
+        leaves = step and step.url and self.bounds and self.bounds.are_crossed(here, step.url)
+        return None if leaves else step
 
     def fetch_ahead(self, visit: Visit, requests: Iterable[Sent]) -> None:
         # Without a total, the requests wasted past the end stay a small share of the walk.

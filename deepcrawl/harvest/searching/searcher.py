@@ -10,6 +10,7 @@ from typing import Any
 
 from deepcrawl.errors import BlockedError, BrowserError, FetchError
 from deepcrawl.harvest.searching.backend import Backend
+from deepcrawl.harvest.searching.bounds import Bounds
 from deepcrawl.harvest.searching.browser_results import BrowserResults
 from deepcrawl.harvest.searching.ends import Ends
 from deepcrawl.harvest.searching.lanes import Session
@@ -57,6 +58,7 @@ class Searcher:
         self.operator = Operator(recipe, reading, picked)
         self.backend = Backend(reading, recipe.form.language, self._show)
         self.pages_in_browser = 0
+        self._form = recipe.form
         self._runtime = runtime
         self._site = site
         self._replay = Replay(recipe, self.backend, self._visit)
@@ -106,6 +108,7 @@ class Searcher:
     async def pages(self, walk: Walk) -> AsyncGenerator[Results]:
         """Each page once, however often the walk has to start again."""
         caution, walk.cap, walk.skimmer = self._least_caution, self._cap, self._skimmer
+        walk.bounds = Bounds(self._form, walk.query.values)
         while True:
             before = len(walk.delivered)
             walk.restart()
@@ -177,12 +180,12 @@ class Searcher:
         async with AsyncExitStack() as stack:
             first = None
             if caution is Caution.NONE and not self._replay.abandoned:
-                if self._replay.predict(walk.query.values) is None:
+                if self._replay.predict(walk.query) is None:
                     # One at a time: what this query teaches may spare the next its browser.
                     async with self._learning:
-                        if self._replay.predict(walk.query.values) is None:
+                        if self._replay.predict(walk.query) is None:
                             first = await self._in_browser(walk, caution, stack)
-                if first is None and (message := self._replay.predict(walk.query.values)):
+                if first is None and (message := self._replay.predict(walk.query)):
                     first = await self._replayed(walk, message, stack)
                     if self._replay.audit_is_due(first):
                         await stack.aclose()  # the audit may need its session
