@@ -26,6 +26,9 @@ _HUNG = 120.0
 _MAX_HOPS = 10
 _TODAY = "(now => [now.getFullYear(), now.getMonth(), now.getDate()])(new Date())"
 _TEXT_LENGTH = "document.body?.innerText.length ?? 0"
+_FRAMES_BY_SIZE = """[...document.querySelectorAll("iframe, frame")]
+  .sort((a, b) => b.offsetWidth * b.offsetHeight - a.offsetWidth * a.offsetHeight)
+  .map((frame) => frame.src)"""
 _LEFT = ("context was destroyed", "was detached", "navigat", "__deepcrawl is not a function")
 
 Gesture = Callable[[Frame], Awaitable[None]]  # an action that the caller does itself
@@ -121,9 +124,10 @@ class Tab:
 
     async def enter_frame(self) -> bool:
         """Go on in the wordiest of the site's frames that the last action loaded in this one."""
-        in_popup = self.frame.page is not self.page
-        loaded = [f for f in self.frame.child_frames if in_popup or f in self._navigated]
         async with self.watched():
+            if self.frame.page is not self.page:
+                return await self._load_frame_of_popup()
+            loaded = [frame for frame in self.frame.child_frames if frame in self._navigated]
             own = [frame for frame in loaded if self.site.holds(frame.url)]
             for frame in own:
                 await frame.wait_for_load_state("domcontentloaded")
@@ -132,6 +136,14 @@ class Tab:
                 self.frame = max(sizes, key=sizes.__getitem__)
                 await self._run(None, limit=_LOAD_LIMIT)
         return bool(sizes)
+
+    async def _load_frame_of_popup(self) -> bool:
+        """The guard cannot tell whose a pop-up's frames are, and so lets none of them load."""
+        for url in filter(self.site.holds, await self.frame.evaluate(_FRAMES_BY_SIZE)):
+            await self.frame.goto(url, referer=self.frame.url, wait_until="domcontentloaded")
+            await self._run(None, limit=_LOAD_LIMIT)
+            return True
+        return False
 
     async def html(self) -> str:
         async with self.watched():
