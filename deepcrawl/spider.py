@@ -1,7 +1,6 @@
 """What our spiders have in common: their settings, their feeds, and how a run ends."""
 
 import asyncio
-import gc
 import json
 import sys
 from collections.abc import AsyncIterator
@@ -70,7 +69,6 @@ class DeepcrawlSpider(Spider):
             return
         policy = Runtime.of(self.crawler).policy
         self._unpacked = others_see_items(self.crawler)
-        gc.freeze()  # what has been imported is not worth scanning again and again
         progress = asyncio.create_task(
             show_progress(self.report, policy.requests.total, self._live)
         )

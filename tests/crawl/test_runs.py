@@ -16,10 +16,12 @@ from tests.crawling import assert_each_row_once, command, crawl, logged, read_li
 
 OWN_PIPELINE = """
 class Tally:
+    def open_spider(self):
+        self.tally = open("tally.txt", "w")  # never closed, which plain Scrapy forgives
+
     def process_item(self, item):
         assert isinstance(item, dict) and "_typed" in item
-        with open("tally.txt", "a") as tally:
-            tally.write(item["sku"] + "\\n")
+        self.tally.write(item["sku"] + "\\n")
         return item
 """
 FUSSY_PIPELINE = """

@@ -332,9 +332,9 @@ class PartialPostbacks(Postbacks):
 
 
 class Annex(JsonPages):
-    """For all but its first shelves, its script adds a value without which nothing is found."""
+    """For the shelves in the middle of a long list, its script adds a value without which nothing is found."""
 
-    shelves, in_annex, when_wrong = 28, range(7, 28), 0
+    shelves, in_annex, when_wrong = 28, range(10, 20), 0
 
     def __init__(self):
         super().__init__(3 * self.shelves)

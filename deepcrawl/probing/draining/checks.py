@@ -44,7 +44,7 @@ class Checks:
             allowance = 24 + pages
         else:
             allowance = min(3 * pages + 6, 24 + pages // 4)
-        shown, conclusive = set(walk.ids), False
+        shown, conclusive = walk.ids, False  # a set of them could be most of the memory in use
         confirmed: set[int] = set()  # seen again in a smaller answer that was read to its end
         async for axis, settings in self._views(region, walk):
             if allowance <= 0:
@@ -55,10 +55,9 @@ class Checks:
                 depth = 2
             view = await prober.ask(region.settings | settings, region.marks, first_pages(depth))
             allowance -= len(view.lengths) or 1
-            if not prober.pinned.ids.issuperset(set(view.ids) - shown):
-                apart = (
-                    isinstance(axis, Choice) and shown.intersection(view.ids) <= prober.pinned.ids
-                )
+            again = set(view.ids).intersection(shown)
+            if not prober.pinned.ids.issuperset(set(view.ids) - again):
+                apart = isinstance(axis, Choice) and again <= prober.pinned.ids
                 return Finding(more=True, hiding=axis if apart else None)
             if (view.stated or 0) > (walk.stated or len(shown)) + len(prober.pinned.ids):
                 return Finding(more=True)
@@ -67,7 +66,7 @@ class Checks:
             conclusive |= bool(view.ids) and view.ids != walk.ids[: len(view.ids)]
             if axis and not view.declined and len(view.ids) < len(shown):
                 confirmed.update(view.ids)
-            if conclusive and shown <= confirmed | prober.pinned.ids:
+            if conclusive and (confirmed | prober.pinned.ids).issuperset(shown):
                 break
         return Finding(conclusive=conclusive)
 
