@@ -33,6 +33,8 @@ def plain(scale):
         report(work, run(deepcrawl("-a", f"url={url}"), site.rows), peers, 2)
         with_pipeline = run(deepcrawl("-a", f"url={url}", *OWN_PIPELINE), site.rows)
         report(f"{work}, a user's pipeline", with_pipeline, peers, 1)
+        fetching = [*scrapy_peer(url, "only_fetching"), "-a", f"pages={len(site.rows) // 50}"]
+        print(f"{work}, Scrapy only fetching the pages: {run(fetching, []).seconds:.1f} s")
 
 
 def cards(scale):
