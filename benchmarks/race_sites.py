@@ -29,22 +29,6 @@ async function load(page) {{
 }}
 form.onsubmit = (event) => {{ event.preventDefault(); load(1); }};
 </script>"""
-_MORE = f"""<table hidden><thead><tr>{_HEADS}</thead><tbody></tbody></table>
-<button id="more" hidden>Load more</button><script>
-const form = document.forms[0], table = document.querySelector("table");
-let page;
-async function load() {{
-  const query = new URLSearchParams({{ ...Object.fromEntries(new FormData(form)), page: ++page }});
-  const answer = await (await fetch("/api?" + query)).json();
-  table.tBodies[0].insertAdjacentHTML("beforeend", answer.html);
-  table.hidden = false;
-  more.hidden = !answer.has_more;
-}}
-more.onclick = load;
-form.onsubmit = (event) => {{
-  event.preventDefault(); page = 0; table.tBodies[0].innerHTML = ""; load();
-}};
-</script>"""
 _MENUS = "".join(
     f'<ul class="menu menu-{town.lower()}">'
     + "".join(
@@ -146,18 +130,6 @@ def _card(row):
     )
     title = f'<h2 class="name"><a href="/licences/{licence}">{name}</a></h2>'
     return f'\n<article class="card">\n {title}\n <dl>{facts}\n </dl>\n</article>'
-
-
-class Fragments(Plain):
-    """A button adds 50 rows to a table, from pieces of HTML."""
-
-    def home(self):
-        return _page(_FORM + _MORE)
-
-    def search(self, request):
-        _, rows, more = self.paged(request, 50)
-        body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-        return Response.json({"html": body, "has_more": more})
 
 
 class Scripted(Plain):

@@ -113,15 +113,13 @@ def _tree(html: str) -> Element:
         html = _as_with_scripts(html)
     tree = LexborHTMLParser(html.encode("utf-8", "replace"))
     balanced = tree.html or "<html></html>"
-    root, complaints = _read(balanced)
-    # Every tag is balanced, so any other complaint means that lxml closed one early.
-    closed_early = set(complaints) - {"DTD_ID_REDEFINED"} or len(complaints) >= _MOST_COMPLAINTS
-    if closed_early or _NEWER_VOID.search(balanced):
+    root = None if _NEWER_VOID.search(balanced) else _read_if_faithful(balanced)
+    if root is None:
         for node in tree.css(_MISREAD):
             wrapper = tree.create_node(_WRAPPER)
             node.insert_before(wrapper, move=True)
             wrapper.insert_child(node, move=True)
-        root, _ = _read(tree.html or "")
+        root = etree.fromstring((tree.html or "").encode(), _parser())
         etree.strip_tags(root, _WRAPPER)
     for template in list(root.iter("template")):
         template.text = None
@@ -129,10 +127,16 @@ def _tree(html: str) -> Element:
     return root
 
 
-def _read(balanced: str) -> tuple[Element, list[str]]:
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(balanced.encode(), parser)
-    return root, [entry.type_name for entry in parser.error_log]
+def _parser() -> etree.HTMLParser:
+    return etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+
+
+def _read_if_faithful(balanced: str) -> Element | None:
+    """Every tag is balanced, so any complaint but of an id means that lxml closed one early."""
+    root = etree.fromstring(balanced.encode(), parser := _parser())
+    complaints = [entry.type_name for entry in parser.error_log]
+    closed_early = set(complaints) - {"DTD_ID_REDEFINED"} or len(complaints) >= _MOST_COMPLAINTS
+    return None if closed_early else root
 
 
 def _as_with_scripts(html: str) -> str:

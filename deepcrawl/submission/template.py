@@ -106,9 +106,10 @@ class Template:
         return self._examples[0][1].same_endpoint(message)
 
     def predict(self, values: Values) -> Message | None:
+        if self._varying - self.ruled - self.ignored:  # something changes for no known reason
+            return None
         guess = self.guess(values)
-        unexplained = self._varying - self.ruled - self.ignored
-        return guess.message if guess and guess.claims <= self._proven and not unexplained else None
+        return guess.message if guess and guess.claims <= self._proven else None
 
     def guess(self, values: Values) -> Guess | None:
         """The request as the rules have it, proven or not."""

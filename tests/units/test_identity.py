@@ -28,6 +28,7 @@ class Books:
         self.ledger = Ledger(self.run, "site")
         self.numbers = count(1)
         self.records = []
+        self.ids = {}
 
     def ask(self, *pages, query=ANY, key=None, typed=False):
         asking = Asking(number := next(self.numbers), number, query, {}, 1, typed)
@@ -37,7 +38,8 @@ class Books:
             entry = PageEntry(asking.number, position, "", "", listing(rows), None)
             entered = self.ledger.enter(asking, key, entry, None)
             self.records += [cells for _, _, _, cells, _ in entered.records]
-            ids += entered.ids
+            self.ids |= {record.number: record.id for record in entered.records}
+            ids += [self.ids[number] for number in entered.numbers]
         return ids
 
 

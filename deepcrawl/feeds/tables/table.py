@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
-from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,6 +17,7 @@ import orjson
 
 from deepcrawl.errors import InputError
 from deepcrawl.results.cutting.naming import snake_case
+from deepcrawl.results.model import unused
 
 FORMATS = ("csv", "xlsx", "parquet")
 
@@ -151,12 +151,7 @@ class Table:
     def _chosen(self) -> list[tuple[str, int | None]]:
         named: dict[str, int | None] = {}
         for path in sorted(self._places, key=lambda path: path[0]):
-            name = free = _name(path)
-            number = 1
-            while free in named:
-                number += 1
-                free = f"{name}_{number}"
-            named[free] = self._places[path]
+            named[unused(_name(path), named)] = self._places[path]
         if self._fields:
             return [(shown, named.get(name)) for name, shown in self._fields.items()]
         return list(named.items())
@@ -208,7 +203,8 @@ def _flattened(record: Mapping[str, Any]) -> Iterator[tuple[_Path, Any]]:
 def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, str):
         written = path[0] == _TYPED or path[:2] in _MOMENTS
-        return _kind_written(value) if written else Kind.TEXT, value
+        match = _WRITTEN.fullmatch(value) if written else None
+        return Kind(match.lastgroup or "") if match else Kind.TEXT, value
     if type(value) is float:
         return Kind.FLOAT, value
     if type(value) is int and abs(value) < 10**15:
@@ -216,12 +212,6 @@ def _kind_of(path: _Path, value: Any) -> tuple[Kind, Any]:
     if isinstance(value, dict | list | tuple | bool):
         return Kind.TEXT, orjson.dumps(value, str, orjson.OPT_NON_STR_KEYS).decode()
     return Kind.TEXT, str(value)
-
-
-@lru_cache(maxsize=4096)
-def _kind_written(text: str) -> Kind:
-    match = _WRITTEN.fullmatch(text)
-    return Kind(match.lastgroup or "") if match else Kind.TEXT
 
 
 def _common_kind(kinds: set[Kind]) -> Kind:

@@ -87,9 +87,6 @@ def _text_writer(book: Any) -> _Put:
 
     def put(sheet: Any, row: int, place: int, value: Any) -> None:
         text = str(value)
-        if len(text) <= LONGEST_CELL and text[:1] != "<":
-            sheet.write_string(row, place, text)
-            return
         for part, start in enumerate(range(0, len(text), LONGEST_CELL)):
             piece = text[start : start + LONGEST_CELL]
             if piece.startswith("<r>"):  # XlsxWriter would pass it on as the sheet's own XML

@@ -34,7 +34,6 @@ class Asking:
 
 @dataclass(frozen=True, slots=True)
 class Entered:
-    ids: list[str]
     numbers: list[int]  # of each row's record in the run
     new_to_form: list[bool]
     records: list[NewRecord]  # new to the site
@@ -65,8 +64,7 @@ class Ledger:
         self, asking: Asking, key: Key, page: PageEntry, raw: Sequence[Any] | None
     ) -> Entered:
         rows = page.listing.rows
-        keys, texts = _keys(asking, key, page.listing)
-        names, contents = self._identities(asking, key, page.listing, keys, texts)
+        names, contents = self._identities(asking, key, page.listing)
         asking.twins.count()
         new = self._unknown(names)
         numbers = list(islice(self._run.record_numbers, len(new)))
@@ -81,7 +79,7 @@ class Ledger:
 
     def foresee(self, asking: Asking, key: Key, listing: Listing) -> dict[int, Identity]:
         """The rows that `enter` would find new, by position. Nothing is entered."""
-        names, contents = self._identities(asking, key, listing, *_keys(asking, key, listing))
+        names, contents = self._identities(asking, key, listing)
         return {at: Identity(name, contents[at]) for name, at in self._unknown(names).items()}
 
     def recall(self, asking: Asking, key: Key, listing: Listing, ids: list[str]) -> Entered:
@@ -109,12 +107,13 @@ class Ledger:
         for place in places:
             new_to_form.append(self._queries[place] < asking.first_of_form)
             self._queries[place] = asking.turn
-        return Entered(names, [self._numbers[place] for place in places], new_to_form, records)
+        return Entered([self._numbers[place] for place in places], new_to_form, records)
 
     def _identities(
-        self, asking: Asking, key: Key, listing: Listing, keys: list[str], texts: list[str]
+        self, asking: Asking, key: Key, listing: Listing
     ) -> tuple[list[str], list[str]]:
         """Each row's id, and the hash of its content."""
+        keys, texts = _keys(asking, key, listing)
         occasion = "" if key.given or key.shows_date else "\x1f".join(asking.query.occasion)
         prefix = f"{self._site}\x1e{occasion}\x1e"
         distinct = len(set(keys)) == len(keys)

@@ -64,8 +64,7 @@ class BrowserResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        step = self.walk.reading.next_step(self.page.document) if self.is_list else None
-        return self.walk.within(step, self.url)
+        return self.walk.next_step(self.page.document) if self.is_list else None
 
     @property
     def has_next(self) -> bool:

@@ -30,8 +30,7 @@ class HttpResults(Results):
 
     @cached_property
     def step(self) -> Step | None:
-        step = self.walk.reading.next_step(self.page.document) if self.is_list else None
-        return self.walk.within(step, self.url)
+        return self.walk.next_step(self.page.document) if self.is_list else None
 
     @property
     def has_next(self) -> bool:
@@ -93,8 +92,7 @@ class HttpResults(Results):
         results = await self._click(step)
         for _ in range(_EMPTY_PAGES):
             document = results.page.document
-            onward = None if results.listing.rows else self.walk.reading.next_step(document)
-            onward = self.walk.within(onward, results.url)
+            onward = None if results.listing.rows else self.walk.next_step(document)
             if onward is None or onward.url in (None, self.url, results.url):
                 break
             results = await results._click(onward)
@@ -120,7 +118,7 @@ class HttpResults(Results):
             return results
         results = HttpResults(walk, page)
         if results.is_list and walk.goes_on_after(results.listing):
-            results.step = walk.within(walk.reading.next_step(page.document, came_by), page.url)
+            results.step = walk.next_step(page.document, came_by)
             if skimmer and results.next_url:
                 skimmer.study(page, self.page, walk.terms, (results.listing, results.step))
         return results

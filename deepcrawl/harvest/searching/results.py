@@ -14,6 +14,7 @@ from deepcrawl.harvest.searching.reading import Reading, mark
 from deepcrawl.harvest.searching.skimming import Skimmer
 from deepcrawl.navigation.visit import Visit
 from deepcrawl.probing.model import Ending, Query
+from deepcrawl.results.document import Document
 from deepcrawl.results.model import Answer, Listing, Step
 from deepcrawl.submission.exchange import Sent
 
@@ -93,6 +94,9 @@ class Walk:
         """Whether the next page is a full one, and short of the total if there is one."""
         rows = len(following.rows)
         return rows >= self.longest and not (self.total and self.rows + rows >= self.total)
+
+    def next_step(self, document: Document, last: Step | None = None) -> Step | None:
+        return self.within(self.reading.next_step(document, last), document.url)
 
     def within(self, step: Step | None, here: str) -> Step | None:
         """The step, unless it leaves the query."""

@@ -27,8 +27,10 @@ class Skimmer:
         if not self._furniture or page.status != 200:
             return None
         listing, step = self._without(self._furniture, page, terms, came_by)
-        usual = listing.columns == self._reading.reader.columns
-        return (listing, step) if usual and step and step.url else None
+        if listing.columns != self._reading.reader.columns:
+            self._furniture = []  # until the next lesson; else each page could be read twice
+            return None
+        return (listing, step) if step and step.url else None
 
     def study(self, page: Page, before: Page, terms: Sequence[str], whole: Read) -> None:
         """Furniture is what the page before has too, and this one reads the same without."""
