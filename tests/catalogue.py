@@ -114,3 +114,8 @@ class Catalogue:
 
 def asked(requests, path):
     return [request for request in requests if request.path == path]
+
+
+class Required(Catalogue):
+    any_kind = False
+    states_total = False

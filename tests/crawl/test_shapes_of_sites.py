@@ -2,39 +2,44 @@
 
 import pytest
 
-from tests.catalogue import Catalogue, asked
-from tests.crawl.shapes import (
+from tests.catalogue import Catalogue, Required, asked
+from tests.crawl.shapes.finding import (
     Deep,
-    EmptyPageInTheMiddle,
-    Expiring,
     FilteredSeed,
-    FirstToTheRecord,
-    Flaky,
     FormOnEveryPage,
-    Furnished,
     HiddenYear,
-    Honeypot,
+    OneScriptTwoModules,
+    PurchaseOrders,
+    StateTabs,
+    TwoDatabases,
+    TwoFormsOneList,
+)
+from tests.crawl.shapes.paging import (
+    EmptyPageInTheMiddle,
+    Flaky,
     LargerPages,
-    LinksWithTheWayBack,
-    Multipart,
     NextIntoAnotherKind,
     NextOnLastPage,
     NotFoundAfterLastPage,
-    OneScriptTwoModules,
+    SilentPageInTheMiddle,
+    WrapsAround,
+)
+from tests.crawl.shapes.sending import (
+    Expiring,
+    Honeypot,
+    Multipart,
     OptionsLikeTokens,
     Postbacks,
-    PurchaseOrders,
-    Required,
-    SessionLinks,
     ShiftJis,
-    SilentPageInTheMiddle,
-    StateTabs,
+)
+from tests.crawl.shapes.showing import (
+    FirstToTheRecord,
+    Furnished,
+    LinksWithTheWayBack,
+    SessionLinks,
     StraightToTheRecord,
     Twins,
-    TwoDatabases,
-    TwoFormsOneList,
     TwoViews,
-    WrapsAround,
 )
 from tests.crawling import assert_each_row_once, crawl_together
 

@@ -11,7 +11,7 @@ from itertools import product
 from deepcrawl.demo.sample import Paged
 from deepcrawl.demo.server import Response
 from tests.catalogue import Catalogue
-from tests.crawl.shapes import Postbacks
+from tests.crawl.shapes.sending import Postbacks
 
 DRAW = """
 const out = document.getElementById("out"), form = document.forms[0];
